@@ -1,0 +1,1 @@
+"""A research workstation for documents that may not leave the machine."""

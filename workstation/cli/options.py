@@ -1,0 +1,34 @@
+"""The options that several commands share, and the Workstation that they describe."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from workstation.api import Workstation
+
+Library = Annotated[str | None, Option("--library", metavar="NAME", help="The library to use.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Profile = Annotated[str | None, Option("--profile", metavar="NAME", help="A profile of models.toml.")]
+Model = Annotated[str | None, Option("--model", metavar="NAME", help="A model that your Ollama already has.")]
+NoLlm = Annotated[bool, Option("--no-llm", help="Use no language model.")]
+Within = Annotated[Path | None, Option("--in", metavar="PATH", help="Use only this file or folder.")]
+Batch = Annotated[Path | None, Option("--batch", metavar="FILE", help="JSON Lines: one result line for each row.")]
+
+_FILTERS = "Filters"
+Paths = Annotated[list[str] | None, Option("--path", help="A file, folder or pattern.", rich_help_panel=_FILTERS)]
+Types = Annotated[list[str] | None, Option("--type", help="A file type, such as pdf.", rich_help_panel=_FILTERS)]
+Authors = Annotated[list[str] | None, Option("--author", help="An author's name.", rich_help_panel=_FILTERS)]
+Since = Annotated[str | None, Option("--since", metavar="DATE", help="From this date on.", rich_help_panel=_FILTERS)]
+Until = Annotated[str | None, Option("--until", metavar="DATE", help="Up to this date.", rich_help_panel=_FILTERS)]
+
+
+def open_workstation(
+    library: str | None = None, profile: str | None = None, model: str | None = None, no_llm: bool = False
+) -> Workstation:
+    from workstation.api import Workstation
+
+    return Workstation(library=library, profile=profile, model=model, llm=False if no_llm else None)

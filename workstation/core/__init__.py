@@ -1,0 +1,1 @@
+"""Settings, errors, and the few types that every layer shares."""

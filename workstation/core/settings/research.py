@@ -1,0 +1,8 @@
+"""The `[research]` section."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ResearchSettings:
+    pass

@@ -1,0 +1,1 @@
+"""Claims, stance, origins, conflicts and time. It is handed passages and scorers, and never searches."""

@@ -1,0 +1,1 @@
+"""The catalogue, the keyword index, the vectors, sync and hybrid search."""

@@ -1,0 +1,1 @@
+"""Ollama and the encoders: fetching, loading and calling them."""

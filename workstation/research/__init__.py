@@ -1,0 +1,1 @@
+"""The loop: plan, search, read, verify, find the gaps, stop."""

@@ -1,0 +1,1 @@
+"""Everything that can be searched, behind one protocol."""
