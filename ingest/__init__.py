@@ -1,0 +1,1 @@
+"""A file or bytes, read into documents and passages."""

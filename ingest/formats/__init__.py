@@ -1,0 +1,1 @@
+"""One module a format, behind the table in `registry`."""

@@ -1,0 +1,1 @@
+"""PDF: lines with their positions, then columns, tables and paragraphs."""

@@ -1,0 +1,28 @@
+"""What one file may cost. Each limit lies far above real documents, so reaching one means a refusal, not a cut."""
+
+from dataclasses import dataclass
+
+MEGABYTE = 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    file_bytes: int = 1024 * MEGABYTE
+    """A year's mailbox or a scanned book is a few hundred megabytes."""
+    text_bytes: int = 200 * MEGABYTE
+    """For formats that are all text, which cost many times their size in memory."""
+    unpacked_bytes: int = 2048 * MEGABYTE
+    """The parts of an Office file or e-book, together."""
+    nesting: int = 8
+    """Attachments within attachments. A long chain of forwards reaches three or four."""
+    seconds: float = 300
+    """Without progress, which is a finished page, sheet or message. Enforced by `ingest.pool`."""
+    memory_bytes: int = 6144 * MEGABYTE
+    """For one worker of `ingest.pool`, where the system can enforce it."""
+
+
+DEFAULT_LIMITS = Limits()
+
+
+def describe_size(size: int) -> str:
+    return f"{size / MEGABYTE:,.0f} MB" if size >= 10 * MEGABYTE else f"{size:,} bytes"

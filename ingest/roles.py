@@ -1,0 +1,105 @@
+"""Which blocks are about the document, or are no evidence: header fields, contents, bibliographies, boilerplate."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ingest.blocks import Block, Heading, Paragraph
+from ingest.decode import clean
+from ingest.document import Role
+from ingest.wrapping import FIELD
+
+# One of these must be among the names, or an interview or a glossary would pass for a header.
+_HEADER_NAMES = re.compile(
+    r"(?:from|to|cc|date|subject|re|title|authors?|status|version|owner|ref|reference|created|updated|effective|issued"
+    r"|revision|approved|prepared|supersedes|replaces|document|von|an|betreff|datum|de|objet|fecha|asunto)\b"
+)
+# A header follows at most a letterhead, a title and a subtitle.
+_BLOCKS_BEFORE_HEADER = 3
+_NUMBER = r"(?:[\dIVX]+\.?\s+)?"
+_BIBLIOGRAPHY = re.compile(
+    rf"{_NUMBER}(?:references(?: and (?:foot)?notes| cited)?|bibliograph(?:y|ie)|bibliografía|works cited|literature cited"
+    r"|literatur(?:verzeichnis)?|références|referencias|further reading|参考文献)",
+    re.I,
+)
+_CONTENTS = re.compile(
+    r"(?:table of )?contents|index|inhalt(?:sverzeichnis)?|table des matières|sommaire|目录|目次", re.I
+)
+_CITATION = re.compile(
+    r"\b(?:19|20)\d\d[a-z]?[).,;]|\b(?:19|20)\d\d$|https?://|\bdoi\b|\bet al\b|\bpp\. ?\d|^\[\w{1,12}\]", re.I
+)
+_LEADER = re.compile(r"(?:\. ?){5}\s*(?:\d{1,3}|[ivx]{1,5})$")
+_BOILERPLATE = re.compile(
+    r"(?:©|\(c\) \d{4}|copyright (?:©|\(c\)|\d{4})).{0,120}all rights reserved\.?$"
+    r"|this (?:e-?mail|message|communication)\b.{0,160}\b(?:confidential|privileged)\b.{0,400}\b(?:intended|in error)"
+    r"|sent from my \w+(?: \w+)?$|this page (?:is |has been )?(?:intentionally left|left intentionally) blank"
+    r"|this document (?:has been|is) placed in the public domain|please consider the environment before printing",
+    re.I,
+)
+# An entry in a table of contents is a title; anything longer under that heading is the text itself.
+_LONGEST_ENTRY = 120
+
+
+def take_header(blocks: Sequence[Block]) -> tuple[list[Block], dict[str, str]]:
+    """Marks a leading run of `Name: value` lines, and gives their values."""
+    marked = list(blocks)
+    for first in range(min(len(marked), _BLOCKS_BEFORE_HEADER + 1)):
+        fields: dict[str, str] = {}
+        end = first
+        while end < len(marked) and (found := _fields_of(marked[end])) and not fields.keys() & found.keys():
+            fields |= found
+            end += 1
+        if len(fields) >= 2 and any(_HEADER_NAMES.match(name) for name in fields):
+            marked[first:end] = [replace(b, role="header") for b in marked[first:end] if isinstance(b, Paragraph)]
+            return marked, {name: value for name, value in fields.items() if value}
+    return marked, {}
+
+
+def _fields_of(block: Block) -> dict[str, str]:
+    if not isinstance(block, Paragraph) or block.role not in ("body", "header"):
+        return {}
+    fields = {}
+    for line in clean(block.text).split("\n"):
+        found = FIELD.fullmatch(line.strip())
+        if not found:
+            return {}
+        value = " ".join((found["value"] or "").split())
+        if value.endswith((".", "?", "!")) and len(value.split()) > 12:
+            return {}  # a sentence after a label is content
+        fields[found["name"].lower()] = value
+    return fields
+
+
+def mark_roles(blocks: Sequence[Block]) -> list[Block]:
+    """A heading alone does not decide: "References" in a staff handbook is about former employers."""
+    marked: list[Block] = []
+    section: Role = "body"
+    for block in blocks:
+        if isinstance(block, Heading):
+            section = _section_role(block.text.strip().rstrip(":"))
+        elif isinstance(block, Paragraph) and block.role in ("body", "quoted"):
+            text = block.text.strip()
+            if len(text) < 30 and (named := _section_role(text.rstrip(":"))) != "body":
+                section = named
+            elif section == "contents" and (len(text) > _LONGEST_ENTRY or not _is_entry(text)):
+                section = "body"
+            if role := _role(text, section):
+                block = replace(block, role=role)
+        marked.append(block)
+    return marked
+
+
+def _section_role(title: str) -> Role:
+    return "bibliography" if _BIBLIOGRAPHY.fullmatch(title) else "contents" if _CONTENTS.fullmatch(title) else "body"
+
+
+def _is_entry(text: str) -> bool:
+    return text[-1:].isdigit()
+
+
+def _role(text: str, section: Role) -> Role | None:
+    if section == "bibliography" and _CITATION.search(text):
+        return "bibliography"
+    if (section == "contents" and _is_entry(text)) or (text[-1:].isalnum() and _LEADER.search(text[-40:])):
+        return "contents"
+    return "boilerplate" if len(text) < 900 and _BOILERPLATE.match(text) else None

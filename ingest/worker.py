@@ -1,0 +1,72 @@
+"""The process that `ingest.pool` starts: paths come in on stdin, documents go out on stdout, both pickled."""
+
+import faulthandler
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from ingest.document import Unreadable
+from ingest.limits import Limits
+from ingest.read import read_file
+
+# The pool stops a worker that hangs. This later alarm is for one that hangs after the pool's process has died.
+_GRACE_SECONDS = 10
+
+
+def main() -> None:
+    # Ctrl-C reaches the whole process group, and the parent decides what it means.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Whatever a parser prints must not land among the pickles.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    requests: queue.SimpleQueue[tuple[Path, Limits]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    while True:
+        _serve(*requests.get(), replies)
+
+
+def _listen(requests: queue.SimpleQueue[tuple[Path, Limits]]) -> None:
+    """The pipe closes when the parent ends, however it ends."""
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _serve(path: Path, limits: Limits, replies: BinaryIO) -> None:
+    def send(message: object) -> None:
+        pickle.dump(message, replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+
+    def progress() -> None:
+        faulthandler.dump_traceback_later(limits.seconds + _GRACE_SECONDS, exit=True)
+        send(None)
+
+    _limit_memory(limits.memory_bytes)
+    progress()
+    try:
+        send(read_file(path, limits=limits, progress=progress))
+    except Unreadable as error:
+        send(Unreadable(str(error)))
+    except MemoryError:
+        send(Unreadable("needs more memory than one file may use"))
+    faulthandler.cancel_dump_traceback_later()
+
+
+def _limit_memory(size: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # a stricter limit is already in force
+            resource.setrlimit(resource.RLIMIT_DATA, (size, resource.getrlimit(resource.RLIMIT_DATA)[1]))
+
+
+if __name__ == "__main__":
+    main()
