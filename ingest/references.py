@@ -1,0 +1,198 @@
+"""BibTeX and CSL-JSON files, as Zotero exports them, and the documents that they describe."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ingest.dates import MONTHS, first_date
+from ingest.decode import decode, one_line
+from ingest.document import Metadata, Unreadable
+from ingest.limits import DEFAULT_LIMITS, describe_size
+
+_BIBTEX_SUFFIXES = (".bib", ".bibtex", ".biblatex")
+_PEEK_BYTES = 16384
+_CSL_TYPE = re.compile(
+    r'"type"\s*:\s*"(?:article[\w-]*|book|chapter|paper-conference|report|thesis|webpage|manuscript|document|dataset'
+    r'|post[\w-]*|entry[\w-]*|legal_case|legislation|patent|speech|standard|software)"'
+)
+# Fewer letters than this, as in "Introduction", do not identify a work.
+_SHORTEST_TITLE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    key: str
+    title: str
+    authors: tuple[str, ...] = ()
+    date: str | None = None
+    doi: str | None = None
+    files: tuple[str, ...] = ()
+    """The attachments' paths, as exported, with forward slashes."""
+
+
+def is_reference_file(path: Path) -> bool:
+    """By name for BibTeX. CSL-JSON is named like any JSON, so its beginning is read."""
+    if path.suffix.lower() in _BIBTEX_SUFFIXES:
+        return True
+    if path.suffix.lower() != ".json" or not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            start = decode(file.read(_PEEK_BYTES)).lstrip()
+    except (OSError, Unreadable):
+        return False
+    is_csl = _CSL_TYPE.search(start) and re.search(r'"(?:date-parts|family|citation-key|container-title|DOI)"', start)
+    return start.startswith("[") and bool(is_csl)
+
+
+def read_references(path: Path) -> list[Reference]:
+    """Raises `Unreadable`. A broken entry among good ones is passed over."""
+    try:
+        if path.stat().st_size > DEFAULT_LIMITS.text_bytes:
+            raise Unreadable(f"is over the limit of {describe_size(DEFAULT_LIMITS.text_bytes)}")
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise Unreadable(f"cannot be opened: {error.strerror or error}") from error
+    return _from_bibtex(text) if path.suffix.lower() in _BIBTEX_SUFFIXES else _from_csl(text)
+
+
+def apply_reference(meta: Metadata, path: Path, references: Sequence[Reference]) -> Metadata:
+    """The metadata with the values of the one reference that describes this file, or unchanged."""
+    found = _match(meta, path, references)
+    if found is None:
+        return meta
+    return replace(
+        meta,
+        title=found.title or meta.title,
+        authors=found.authors or meta.authors,
+        date=found.date or meta.date,
+        date_source="reference" if found.date else meta.date_source,
+        doi=found.doi or meta.doi,
+        citation_key=found.key or None,
+    )
+
+
+def _match(meta: Metadata, path: Path, references: Sequence[Reference]) -> Reference | None:
+    """By attachment, DOI, citation key, title, then Zotero's `Author - Year - Title` name. A tie matches nothing."""
+    name, stem, title = one_line(path.name).casefold(), _letters(path.stem), _letters(meta.title)
+    parent = f"{one_line(path.parent.name).casefold()}/{name}"
+    named_title = _letters(path.stem.split(" - ", 2)[-1])
+    tests = (
+        lambda entry: any(f"/{file}".casefold().endswith(f"/{parent}") for file in entry.files),
+        lambda entry: any(PurePosixPath(file).name.casefold() == name for file in entry.files),
+        lambda entry: meta.doi and entry.doi and entry.doi.casefold() == meta.doi.casefold(),
+        lambda entry: entry.key and not entry.key.isdigit() and entry.key.casefold() == path.stem.casefold(),
+        lambda entry: len(title) >= _SHORTEST_TITLE and _letters(entry.title) in (title, stem),
+        lambda entry: len(named_title) >= _SHORTEST_TITLE and _letters(entry.title).startswith(named_title),
+    )
+    # A note about a paper often has the paper's title or DOI, and is not the paper.
+    for test in tests if meta.format in ("pdf", "epub", "html") else tests[:1]:
+        matches = {(entry.title, entry.date): entry for entry in filter(test, references)}
+        if len(matches) == 1:
+            return matches.popitem()[1]
+    return None
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", one_line(text).casefold())
+
+
+def _doi(written: object) -> str | None:
+    found = re.search(r"10\.\d{4,9}/\S+", str(written or ""))
+    return found[0].replace("\\", "") if found else None
+
+
+def _from_bibtex(text: str) -> list[Reference]:
+    import logging
+
+    import bibtexparser
+
+    logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
+    library = bibtexparser.parse_string(text)
+    if library.failed_blocks and not library.entries:
+        raise Unreadable("is not valid BibTeX; export it again")
+    references = []
+    for entry in library.entries:
+        fields = {field.key.lower(): " ".join(str(field.value).split()) for field in entry.fields}
+        year, month = first_date(fields.get("year", "")), fields.get("month", "").lower()
+        number = int(month) if month.isdecimal() else MONTHS.get(month, 0)
+        dated = f"{year}-{number:02}" if year and len(year) == 4 and 1 <= number <= 12 else year
+        references.append(
+            Reference(
+                key=entry.key,
+                title=_without_latex(fields.get("title", "")),
+                authors=_bibtex_names(fields.get("author") or fields.get("editor", "")),
+                date=first_date(fields.get("date", "")) or dated,
+                doi=_doi(fields.get("doi")),
+                files=_bibtex_files(fields.get("file", "")),
+            )
+        )
+    return references
+
+
+def _without_latex(text: str) -> str:
+    if "\\" in text or "$" in text:
+        from pylatexenc.latex2text import LatexNodes2Text
+
+        text = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", text))
+    return one_line(text.replace("{", "").replace("}", "").replace("---", "—").replace("--", "–"))
+
+
+def _bibtex_names(written: str) -> tuple[str, ...]:
+    from bibtexparser.middlewares.names import split_multiple_persons_names
+
+    names = []
+    for name in split_multiple_persons_names(written):
+        is_organisation = name.startswith("{") and name.count("{") == 1 and name.endswith("}")
+        family, *given = [name] if is_organisation else name.split(",")
+        names.append(_without_latex(" ".join([*given[-1:], family, *given[:-1]])))
+    return tuple(name for name in names if name and name != "others")
+
+
+def _bibtex_files(written: str) -> tuple[str, ...]:
+    """`Label:path:type;…` from Zotero and JabRef, or bare paths from Better BibTeX."""
+    paths = []
+    for attachment in filter(None, re.split(r"(?<!\\);", written)):
+        parts = re.split(r"(?<!\\):", attachment)
+        path = ":".join(parts[1:-1]) if len(parts) >= 3 else attachment
+        paths.append(one_line(re.sub(r"\\([:;_&\\])", r"\1", path).replace("\\", "/")))
+    return tuple(paths)
+
+
+def _from_csl(text: str) -> list[Reference]:
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"is not valid CSL-JSON ({error}); export it again") from error
+    if not isinstance(items, list):
+        raise Unreadable("is not valid CSL-JSON (it is not a list); export it again")
+    return [_csl_reference(item) for item in items if isinstance(item, dict)]
+
+
+def _csl_reference(item: dict[str, Any]) -> Reference:
+    key = str(item.get("citation-key") or item.get("id") or "")
+    people = item.get("author") or item.get("editor")
+    parts = ("literal", "given", "dropping-particle", "non-dropping-particle", "family")
+    return Reference(
+        key="" if "://" in key else key,
+        title=one_line(re.sub(r"</?(?:i|b|sub|sup|span)\b[^<>]*>", "", str(item.get("title") or ""))),
+        authors=tuple(
+            one_line(" ".join(str(person.get(part) or "") for part in parts))
+            for person in (people if isinstance(people, list) else [])
+            if isinstance(person, dict)
+        ),
+        date=_csl_date(item.get("issued")),
+        doi=_doi(item.get("DOI")),
+    )
+
+
+def _csl_date(issued: object) -> str | None:
+    match issued:
+        case {"date-parts": [[*parts], *_]}:
+            return first_date("-".join(str(part).zfill(2) for part in parts))
+        case {"raw": str(written)} | {"literal": str(written)} | str(written):
+            return first_date(written)
+    return None
