@@ -1,0 +1,59 @@
+"""A run's finished work. A resumed run starts from the top, and takes from here whatever was already done."""
+
+import hashlib
+import zlib
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import fields, is_dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from workstation.core.documents import Document
+
+Value = TypeVar("Value")
+Save = Callable[[str, bytes, Collection[str]], None]
+
+
+@cache
+def adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+class Journal:
+    def __init__(self, done: dict[str, bytes] | None = None, save: Save | None = None) -> None:
+        self._done = done or {}
+        self._save = save
+
+    def recall(self, key: object, shape: type[Value]) -> Value | None:
+        body = self._done.get(_digest(key))
+        return None if body is None else adapter(shape).validate_json(zlib.decompress(body))  # type: ignore[arg-type]
+
+    def record(self, key: object, shape: type[Value], value: Value) -> None:
+        body = zlib.compress(adapter(shape).dump_json(value), 1)  # type: ignore[arg-type]
+        self._done[_digest(key)] = body
+        if self._save:
+            self._save(_digest(key), body, set(_paths(value)))
+
+    def once(self, key: object, shape: type[Value], work: Callable[[], Value]) -> Value:
+        """The result of `work`, which is done only if the journal does not have it."""
+        value = self.recall(key, shape)
+        if value is None:
+            value = work()
+            self.record(key, shape, value)
+        return value
+
+
+def _digest(key: object) -> str:
+    return hashlib.sha256(ascii(key).encode()).hexdigest()[:32]
+
+
+def _paths(value: object) -> Iterator[str]:
+    if isinstance(value, Document):
+        yield value.location
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _paths(item)
+    elif is_dataclass(value):
+        for field in fields(value):
+            yield from _paths(getattr(value, field.name))

@@ -1,0 +1,23 @@
+"""Numbers the pages that a run read as its sources. Citations are built from these numbers, by code alone."""
+
+from collections.abc import Iterable, Mapping
+
+from workstation.core.claims import Evidence, Successor
+from workstation.core.documents import Passage
+from workstation.research.result import Source, source_key
+
+
+def number_sources(
+    passages: Iterable[Passage], cited: Iterable[Evidence], successors: Mapping[str, Successor]
+) -> tuple[Source, ...]:
+    """`passages` come most useful first. A cited page that is not among them is added at the end."""
+    quoted = {source_key(evidence.passage): evidence.passage for evidence in reversed(list(cited))}
+    pages: dict[tuple[str, int | None], Passage] = {}
+    for passage in (*passages, *reversed(quoted.values())):
+        pages.setdefault(source_key(passage), quoted.get(source_key(passage), passage))
+    sources = []
+    for n, (key, passage) in enumerate(pages.items(), 1):
+        successor = successors.get(passage.document.id)
+        place = str(passage.place)
+        sources.append(Source(n, passage.document, key[1], place, key in quoted, successor.name if successor else None))
+    return tuple(sources)
