@@ -1,6 +1,9 @@
 """The `[models]` section."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+from workstation.core.settings.fields import within
 
 
 @dataclass(frozen=True)
@@ -13,7 +16,13 @@ class ModelSettings:
     """False runs without a language model."""
     ollama_host: str | None = None
     """Written as for `OLLAMA_HOST`."""
+    timeout: float = within(300.0, 1)
+    """The most seconds that one call to the language model may take, loading it included."""
     folder: str | None = None
     """Where the encoders are kept. The default is the platform's cache folder."""
+    runtime: Literal["auto", "torch", "onnx", "onnx-int8"] = "auto"
+    """What runs the encoders. `auto` is torch where `setup` found a GPU or Apple silicon, and else onnx-int8."""
+    threads: int = within(0, 0)
+    """How many cores the encoders may use. 0 is all of them, up to 8."""
     score_cache: str | None = None
     """A file that keeps the encoders' results from one process to the next. It holds no text."""
