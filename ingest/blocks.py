@@ -24,6 +24,8 @@ class Heading:
     text: str
     level: int = 1
     at: Place = NOWHERE
+    is_statement: bool = False
+    """It says something, as a slide's title often does, so it also opens its passage and can be quoted."""
 
 
 @dataclass(frozen=True, slots=True)

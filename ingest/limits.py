@@ -13,6 +13,8 @@ class Limits:
     """For formats that are all text, which cost many times their size in memory."""
     unpacked_bytes: int = 2048 * MEGABYTE
     """The parts of an Office file or e-book, together."""
+    cells: int = 20_000_000
+    """In one sheet. Excel's million rows, at twenty columns."""
     nesting: int = 8
     """Attachments within attachments. A long chain of forwards reaches three or four."""
     seconds: float = 300

@@ -16,6 +16,7 @@ from ingest.sentences import split_sentences
 PASSAGE_PIECES = 205
 # A row is kept whole even when it overflows, because totals need it. Beyond this it is prose that sits in a cell.
 _LONGEST_ROW = 4 * PASSAGE_PIECES
+_LONE_HEADINGS_CHARACTERS = 2 * PASSAGE_PIECES
 _PIECE = re.compile(r"[A-Z]{2,3}|[A-Za-z][a-z]{0,7}|\d{1,3}|\S")
 
 _Span = tuple[int, int, int]
@@ -50,17 +51,21 @@ class _Writer:
         self._headings: list[tuple[int, str]] = []
         self._unused: list[Passage] = []
         self._open: Passage | None = None
+        self._lone: Passage | None = None
         self._size = 0
         self._tables = 0
 
     def heading(self, block: Heading) -> None:
-        if not (text := one_line(block.text)):
-            return
+        """One without text only closes the section before it."""
         self._open = None
         self._leave_headings(block.level)
+        if not (text := one_line(block.text)):
+            return
         start = self._write(text, "\n\n")
         self._unused.append(Passage(start, self._length, "", self._place(block.at)))
         self._headings.append((block.level, text))
+        if block.is_statement:
+            self._add(start, self._length, estimate_pieces(text), block.at, "body")
 
     def paragraph(self, block: Paragraph) -> None:
         text = clean(block.text)
@@ -99,7 +104,16 @@ class _Writer:
     def finish(self) -> tuple[str, tuple[Passage, ...]]:
         self._leave_headings(0)
         text = "".join(self._pieces)
-        return text, tuple(replace(passage, text=text[passage.start : passage.end]) for passage in self._passages)
+        passages = []
+        line, counted = 1, 0
+        for passage in self._passages:
+            place = passage.place
+            if not (place.page or place.slide or place.row or place.line or place.headings):
+                # With nothing else to go by, the line in the text as it was read.
+                line, counted = line + text.count("\n", counted, passage.start), passage.start
+                place = replace(place, line=line)
+            passages.append(replace(passage, text=text[passage.start : passage.end], place=place))
+        return text, tuple(passages)
 
     def _leave_headings(self, level: int) -> None:
         """A heading with nothing under it would be in no passage's place, so it becomes a passage itself."""
@@ -111,13 +125,17 @@ class _Writer:
             del self._unused[-closing:]
 
     def _keep_heading(self, lone: Passage) -> None:
+        """Lone headings in a row, as on a cover page, share a passage."""
         last = self._passages[-1] if self._passages else None
-        # Lone headings in a row are a list or a cover page. A word piece is at least a character.
-        if last and last.end + 2 == lone.start and last.caption == "" and last.role == "body" and last.text == "lone":
-            if _same_surface(last.place, lone.place) and lone.end - last.start <= 2 * PASSAGE_PIECES:
-                self._passages[-1] = replace(last, end=lone.end)
-                return
-        self._passages.append(replace(lone, text="lone"))
+        if (
+            last
+            and last is self._lone
+            and _same_surface(last.place, lone.place)
+            and lone.end - last.start <= _LONE_HEADINGS_CHARACTERS
+        ):
+            lone = replace(self._passages.pop(), end=lone.end)
+        self._lone = lone
+        self._passages.append(lone)
 
     def _write(self, text: str, gap: str) -> int:
         if self._pieces:

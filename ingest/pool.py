@@ -19,6 +19,7 @@ from pathlib import Path
 
 from ingest.document import Document, Unreadable
 from ingest.formats.registry import format_by_name
+from ingest.formats.sniff import SIGNATURES
 from ingest.limits import DEFAULT_LIMITS, Limits
 from ingest.read import read_file
 
@@ -79,7 +80,7 @@ def _is_light(path: Path) -> bool:
             return False
         with path.open("rb") as file:
             # A PDF or an Office file under such a name goes to its real parser.
-            return not file.read(4).startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf"))
+            return not file.read(8).startswith(SIGNATURES)
     except OSError:
         return True
 

@@ -93,7 +93,7 @@ def _read(source: Source, media_type: str | None, part: str | None, depth: int) 
     if depth > source.limits.nesting:
         raise Unreadable(f"is nested more than {source.limits.nesting} attachments deep")
     format, parsed = _parse(source, media_type)
-    blocks, fields = (list(parsed.blocks), {}) if parsed.fields else take_header(parsed.blocks)
+    blocks, fields = take_header(parsed.blocks)
     fields |= {one_line(name).lower(): one_line(value) for name, value in parsed.fields.items()}
     blocks = mark_roles(blocks)
     text, passages = assemble(blocks, part)

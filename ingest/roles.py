@@ -40,9 +40,15 @@ _BOILERPLATE = re.compile(
 _LONGEST_ENTRY = 120
 
 
+def is_header_name(name: str) -> bool:
+    return bool(_HEADER_NAMES.match(name.lower()))
+
+
 def take_header(blocks: Sequence[Block]) -> tuple[list[Block], dict[str, str]]:
     """Marks a leading run of `Name: value` lines, and gives their values."""
     marked = list(blocks)
+    if marked and isinstance(marked[0], Paragraph) and marked[0].role == "header":
+        return marked, {}  # the format has a header of its own
     for first in range(min(len(marked), _BLOCKS_BEFORE_HEADER + 1)):
         fields: dict[str, str] = {}
         end = first

@@ -21,11 +21,33 @@ class Format:
         return read
 
 
+_CODE_SUFFIXES = (
+    "py pyi js jsx ts tsx java kt scala c h cc cpp hpp cs go rs rb php swift m r jl lua pl sh bash ps1 bat sql "
+    "toml yaml yml ini cfg xml tex"
+)
 FORMATS = (
     Format("text", "text", "txt text log", "text/plain", is_text=True),
     Format("markdown", "markdown", "md markdown mdown mdx qmd rmd", "text/markdown", is_text=True),
     Format("rst", "rst", "rst rest", "text/x-rst", is_text=True),
+    Format("html", "html", "html htm xhtml", "text/html application/xhtml+xml", is_text=True),
+    Format("csv", "delimited", "csv tsv tab", "text/csv text/tab-separated-values", is_text=True),
+    Format("json", "records", "json jsonl ndjson", "application/json application/x-ndjson", is_text=True),
+    Format("notebook", "notebook", "ipynb", is_text=True),
+    Format("code", "code", _CODE_SUFFIXES, is_text=True),
     Format("pdf", "pdf.reader", "pdf", "application/pdf"),
+    Format("image", "image", "png jpg jpeg tif tiff bmp webp", "image/png image/jpeg image/tiff"),
+    Format("docx", "docx", "docx docm dotx"),
+    Format("pptx", "pptx", "pptx pptm ppsx"),
+    Format("xlsx", "xlsx", "xlsx xlsm"),
+    Format("xls", "xls", "xls"),
+    Format("doc", "legacy", "doc", "application/msword"),
+    Format("ppt", "legacy", "ppt pps"),
+    Format("opendocument", "opendocument", "odt ods odp"),
+    Format("rtf", "rtf", "rtf", "application/rtf text/rtf"),
+    Format("epub", "epub", "epub", "application/epub+zip"),
+    Format("eml", "mail", "eml mht mhtml", "message/rfc822"),
+    Format("mbox", "mbox", "mbox mbx", "application/mbox"),
+    Format("msg", "outlook", "msg", "application/vnd.ms-outlook"),
 )
 BY_NAME = {format.name: format for format in FORMATS}
 _BY_SUFFIX = {f".{suffix}": format for format in FORMATS for suffix in format.suffixes.split()}
