@@ -1,0 +1,82 @@
+"""How sure a claim is, and what the reader should be warned of."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workstation.core.claims import Certainty, Claim, Evidence
+from workstation.evidence.context import Context
+from workstation.evidence.grouping import Group
+from workstation.evidence.language import NOT_CHECKED, can_check
+from workstation.evidence.origins import count_origins
+from workstation.evidence.question import Question, is_past
+from workstation.evidence.timeline import stated_on, successors_of
+from workstation.evidence.times import from_iso, in_words
+
+# Set by benchmarks/calibration.py, so that "high" is right at least nine times in ten.
+HIGH_STRENGTH = 0.85
+MEDIUM_STRENGTH = 0.6
+# Two origins against one. Anything more evenly split is uncertain.
+MEDIUM_AGREEMENT = 0.5
+
+_HEDGE = re.compile(
+    r"\b(?:might|perhaps|possibly|probably|apparently|reportedly|allegedly|rumou?red|unconfirmed|provisional(?:ly)?"
+    r"|preliminary|(?:is|are) (?:expected|thought|believed|estimated) to|I (?:think|expect|guess|believe|gather)"
+    r"|may (?:well )?have|could (?:be|have))\b",
+    re.IGNORECASE,
+)
+
+
+def claim_of(
+    question: Question, group: Group, context: Context, *, against: Sequence[Evidence] = (), outdated: bool = False
+) -> Claim:
+    supporting, contradicting = group.origins, count_origins(against)
+    agreement = supporting / (supporting + 2 * contradicting)
+    notes = [*filter(None, (_superseded(group, context), _hedged(group)))]
+    if not outdated and (stale := _stale(question, group, context)):
+        notes.append(stale)
+    checked = can_check(group.best.evidence.passage.text, context.scorers) and can_check(question.text, context.scorers)
+    certainty: Certainty = "low"
+    if checked and not outdated and agreement >= MEDIUM_AGREEMENT and group.strength >= MEDIUM_STRENGTH:
+        certainty = "high" if group.strength >= HIGH_STRENGTH and agreement == 1 and not notes else "medium"
+    return Claim(
+        text=group.best.statement,
+        evidence=(*group.evidence, *(replace(evidence, stance="contradicts") for evidence in against)),
+        answer=group.best.answer,
+        origins=supporting,
+        agreement=agreement,
+        certainty=certainty,
+        strength=group.strength,
+        notes=tuple(notes if checked else [*notes, NOT_CHECKED]),
+        outdated=outdated,
+    )
+
+
+def is_superseded(group: Group, context: Context) -> bool:
+    return all(document.id in context.successors for document in group.documents)
+
+
+def _superseded(group: Group, context: Context) -> str | None:
+    chain = list(successors_of(group.documents[0], context)) if is_superseded(group, context) else []
+    if not chain:
+        return None
+    name = re.split(r"[\\/]", chain[-1].name)[-1] if chain[-1].document_id else chain[-1].name
+    return f"{group.documents[0].name} is superseded by {name}."
+
+
+def _hedged(group: Group) -> str | None:
+    hedges = [_HEDGE.search(evidence.quote) for evidence in group.evidence]
+    return f"The source hedges: “{hedges[0][0]}”." if hedges[0] and all(hedges) else None
+
+
+def _stale(question: Question, group: Group, context: Context) -> str | None:
+    """Only how things stand can go out of date; what happened cannot."""
+    dates = [stated_on(evidence) for evidence in group.evidence]
+    if group.best.answer is None or question.times or is_past(question.text) or not all(dates):
+        return None
+    newest = max(filter(None, dates))
+    then = from_iso(newest)
+    months = 12 * (context.today.year - (then.year or 0)) + context.today.month - (then.month or 12)
+    if months <= context.settings.stale_months or is_past(group.best.evidence.quote):
+        return None
+    return f"This may have changed: its newest source is from {in_words(newest)}."

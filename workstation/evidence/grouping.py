@@ -1,0 +1,125 @@
+"""Gathers the findings that say the same."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from workstation.core.claims import Evidence, Finding
+from workstation.core.documents import Document
+from workstation.evidence.answers import is_figure, same_answer
+from workstation.evidence.context import Context
+from workstation.evidence.names import names_in
+from workstation.evidence.origins import count_origins, shared_wording, with_origins
+from workstation.evidence.quantities import find_quantities
+from workstation.evidence.question import Question, stems_of
+from workstation.evidence.stance import figures_stand_in
+
+# A weak reading that gives the same answer as a strong one is rarely chance, down to about here.
+SUPPORTING_STRENGTH = 0.08
+# What a further origin adds, as a share of its own strength: readings of like texts share their mistakes.
+FURTHER_ORIGIN = 0.3
+# Below this cosine, no two statements in the trial runs were paraphrases. Above it, entailment decides.
+NOMINATED = 0.7
+ENTAILED = 0.8
+# The most quotations that one group keeps. Origins are compared in pairs.
+LARGEST_GROUP = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Findings that agree, the strongest first, with their origins filled in."""
+
+    findings: tuple[Finding, ...]
+
+    @property
+    def best(self) -> Finding:
+        return self.findings[0]
+
+    @property
+    def answer(self) -> str:
+        return self.best.answer or self.best.statement
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        return tuple(finding.evidence for finding in self.findings)
+
+    @property
+    def documents(self) -> list[Document]:
+        return list({one.passage.document.id: one.passage.document for one in self.evidence}.values())
+
+    @property
+    def origins(self) -> int:
+        return count_origins(self.evidence)
+
+    @property
+    def strength(self) -> float:
+        strongest = {finding.evidence.origin: finding.strength for finding in reversed(self.findings)}
+        doubt = 1 - strongest.pop(self.best.evidence.origin)
+        for strength in strongest.values():
+            doubt *= 1 - FURTHER_ORIGIN * strength
+        return 1 - doubt
+
+
+def group_answers(question: Question, findings: Sequence[Finding], context: Context) -> list[Group]:
+    """One group for each distinct answer, the strongest first."""
+    groups: list[list[Finding]] = []
+    for finding in _distinct(findings):
+        home = next((group for group in groups if _joins(question, finding, group)), None)
+        if home is None:
+            groups.append([finding])
+        elif finding.strength >= SUPPORTING_STRENGTH:
+            home.append(finding)
+    return sorted((_group(group, context) for group in groups), key=lambda group: -group.strength)
+
+
+def _joins(question: Question, finding: Finding, group: list[Finding]) -> bool:
+    # "2017" agrees with both "1 May 2017" and "9 June 2017", and must not join them to each other.
+    answer, answers = finding.answer or "", [one.answer or "" for one in group]
+    if is_figure(answer) or is_figure(answers[0]):
+        return all(same_answer(answer, other) for other in answers)
+    return same_answer(answer, answers[0]) or _same_gist(question, answer, answers[0])
+
+
+def _same_gist(question: Question, a: str, b: str) -> bool:
+    """Two descriptions, such as "a worn seal" and "wear on the pump's seal", that turn on the same word."""
+    if names_in(f"by {a}") or names_in(f"by {b}") or find_quantities(a) or find_quantities(b):
+        return False
+    new_a, new_b = stems_of(a) - question.stems, stems_of(b) - question.stems
+    shared = len(new_a & new_b)
+    return shared > 0 and (question.kind == "reason" or shared > min(len(new_a), len(new_b)) / 2)
+
+
+def group_statements(findings: Sequence[Finding], context: Context) -> list[Group]:
+    """Merges repeats and paraphrases. Similarity nominates the pairs, and entailment decides."""
+    kept = _distinct(findings)
+    if not kept:
+        return []
+    quotes = [" ".join(finding.evidence.quote.split()) for finding in kept]
+    vectors = context.scorers.embed(quotes)
+    similar = vectors @ vectors.T
+    groups: dict[int, list[Finding]] = {}
+    pairs_left = context.settings.max_pairs
+    for index, finding in enumerate(kept):
+        home = max(groups, key=lambda first: float(similar[index, first]), default=None)
+        same = False
+        if home is not None and similar[index, home] >= NOMINATED and figures_stand_in(quotes[home], quotes[index]):
+            same = shared_wording(quotes[home], quotes[index]) == 1 or quotes[home] == quotes[index]
+            if not same and pairs_left > 0:
+                pairs_left -= 1
+                same = context.scorers.entail([(finding.statement, quotes[home])])[0].entails >= ENTAILED
+        groups.setdefault(home if same and home is not None else index, []).append(finding)
+    return [_group(group, context) for group in groups.values()]
+
+
+def _distinct(findings: Sequence[Finding]) -> list[Finding]:
+    """The strongest first. A passage that was read in two cycles counts once."""
+    distinct: dict[tuple[str, int, str | None], Finding] = {}
+    for finding in sorted(findings, key=lambda finding: -finding.strength):
+        distinct.setdefault((finding.evidence.passage.id, finding.evidence.start, finding.answer), finding)
+    return list(distinct.values())
+
+
+def _group(findings: list[Finding], context: Context) -> Group:
+    findings = list({(one.evidence.passage.id, one.evidence.start): one for one in reversed(findings)}.values())
+    findings = sorted(findings, key=lambda finding: -finding.strength)[:LARGEST_GROUP]
+    evidence = with_origins([finding.evidence for finding in findings], context.text_of)
+    return Group(tuple(replace(finding, evidence=one) for finding, one in zip(findings, evidence, strict=True)))

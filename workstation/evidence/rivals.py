@@ -1,0 +1,100 @@
+"""Whether two answers are in conflict, or merely about different things."""
+
+from workstation.core.claims import Finding
+from workstation.evidence import weights
+from workstation.evidence.answers import is_figure
+from workstation.evidence.context import Context
+from workstation.evidence.grouping import Group
+from workstation.evidence.names import names_in
+from workstation.evidence.odds import Features, clamp, log_odds, probability
+from workstation.evidence.quantities import comparable, find_quantities, same_amount
+from workstation.evidence.question import Question, name_stems, stems_of
+from workstation.evidence.stance import CLOSE_CALL
+from workstation.evidence.timeline import replaces, tells_of_change
+from workstation.evidence.times import find_times, years_in
+
+# An answer weaker than this is too likely a misreading to be set against another.
+WEAKEST_RIVAL = 0.15
+
+
+def in_conflict(question: Question, leader: Group, rival: Group, context: Context) -> bool:
+    if not could_conflict(question, leader, rival):
+        return False
+    if are_versions(leader, rival, context):
+        return True
+    chance = probability(weights.RIVALS, rivalry(question, leader, rival, context))
+    if context.judge and abs(chance - context.settings.min_conflict) < CLOSE_CALL:
+        stance = context.judge(leader.best.statement, rival.best.statement)
+        if stance is not None:
+            return stance == "contradicts"
+    return chance >= context.settings.min_conflict
+
+
+def are_versions(a: Group, b: Group, context: Context) -> bool:
+    return any(replaces(x, y, context) or replaces(y, x, context) for x in a.documents for y in b.documents)
+
+
+def could_conflict(question: Question, a: Group, b: Group) -> bool:
+    """What code can rule out: one source's own list, another kind of thing, another period."""
+    if b.best.strength < WEAKEST_RIVAL or a.best.evidence.passage.id == b.best.evidence.passage.id:
+        return False
+    if {one.id for one in b.documents} <= {one.id for one in a.documents} or _form(a.answer) != _form(b.answer):
+        return False
+    amounts_a, amounts_b = find_quantities(a.answer), find_quantities(b.answer)
+    if _form(a.answer) == "amount" and not comparable(amounts_a[0], amounts_b[0]):
+        return False
+    years_a, years_b = years_in(_without_answer(a.best)), years_in(_without_answer(b.best))
+    apart = years_a and years_b and not years_a & years_b
+    return not (apart and _form(a.answer) == "amount" and not any(map(tells_of_change, a.evidence + b.evidence)))
+
+
+def rivalry(question: Question, leader: Group, rival: Group, context: Context) -> Features:
+    a, b = max(((a, b) for a in leader.findings[:6] for b in rival.findings[:6]), key=lambda pair: _likeness(*pair))
+    verdict = context.scorers.entail([(leader.best.statement, rival.best.statement)])[0]
+    own_a, own_b = _own_names(question, leader.best, rival.best), _own_names(question, rival.best, leader.best)
+    return {
+        "weaker": clamp(log_odds(min(leader.strength, rival.strength)), -3, 3),
+        "stronger": clamp(log_odds(max(leader.strength, rival.strength)), -3, 5),
+        "figures": float(_form(rival.answer) in ("amount", "time")),
+        "phrases": float(_form(rival.answer) == "phrase"),
+        "alike": _likeness(a, b),
+        "told_together": max(_told_with(leader, rival.answer), _told_with(rival, leader.answer)),
+        "other_subjects": float(own_a and own_b),
+        "contradiction": verdict.contradicts,
+        "repeated": float(len(rival.documents) > 1),
+    }
+
+
+def _form(answer: str) -> str:
+    if is_figure(answer):
+        return "time" if find_times(answer) else "amount"
+    return "name" if names_in(f"by {answer}") else "phrase"
+
+
+def _without_answer(finding: Finding) -> str:
+    text = finding.statement if finding.evidence.passage.role != "table" else finding.evidence.passage.caption
+    return text.replace(finding.answer or "", " ")
+
+
+def _likeness(a: Finding, b: Finding) -> float:
+    """How far two quotations are one sentence with the answer changed."""
+    stems_a, stems_b = (stems_of(one.evidence.quote) - stems_of(one.answer or "") for one in (a, b))
+    return len(stems_a & stems_b) / max(len(stems_a | stems_b), 1)
+
+
+def _own_names(question: Question, finding: Finding, other: Finding) -> bool:
+    """Whether it is about something named that neither the question nor the other passage has."""
+    known = question.stems | stems_of(other.evidence.passage.in_context) | stems_of(finding.answer or "")
+    return any(not name_stems(name) & known for name in names_in(finding.statement))
+
+
+def _told_with(group: Group, other: str) -> float:
+    """The share of this side's passages that give the other answer too, and so see no conflict in it."""
+    told = [_mentions(one.passage.text, other) and not tells_of_change(one) for one in group.evidence]
+    return sum(told) / len(told)
+
+
+def _mentions(text: str, answer: str) -> bool:
+    if _form(answer) == "amount":
+        return any(same_amount(find_quantities(answer)[0], amount) for amount in find_quantities(text))
+    return stems_of(answer) <= stems_of(text)

@@ -1,0 +1,66 @@
+"""When documents and statements held, and which of them have been replaced."""
+
+import re
+from collections.abc import Iterator
+
+from workstation.core.claims import Evidence, Successor
+from workstation.core.documents import Document
+from workstation.evidence.context import Context
+from workstation.evidence.times import find_times
+
+_TAKES_EFFECT = re.compile(
+    r"\b(?:effective(?: date:?| from| on)?|with effect from|in force (?:from|since)|valid from|applies from|as (?:of|from)"
+    r"|since|starting(?: on| from)?|from)\s+(?:the\s+)?$",
+    re.IGNORECASE,
+)
+_CHANGE = re.compile(
+    r"\b(?:now|no longer|henceforth|instead|from now on|with (?:immediate )?effect|going forward|new|newly"
+    r"|t(?:ook|akes?|aken|aking) over|succeed(?:s|ed|ing)|replac(?:es|ed|ing)|appointed|promoted|postponed|delayed"
+    r"|rescheduled|(?:put|pushed) back|brought forward|slipped"
+    r"|(?:moved?|changed?|extended|revised|raised|increased?|reduced?|cut|lowered|rises?|risen|gone up)\b[^.]{0,40}\bto)\b",
+    re.IGNORECASE,
+)
+_CORRECTION = re.compile(r"\b(?:correct(?:ion|ed)|erratum|restated|in error|wrongly|should have (?:read|said))\b", re.I)
+
+
+def date_of(document: Document) -> str | None:
+    """The date that the document gives itself. A file's time says only when it was last copied."""
+    return document.meta.date if document.meta.date_source != "file" else None
+
+
+def stated_on(evidence: Evidence) -> str | None:
+    """From when a statement holds: the date that it names for that, or else its document's."""
+    quote = evidence.quote
+    for time in find_times(quote):
+        if time.year and _TAKES_EFFECT.search(quote[: time.start]):
+            return "-".join(f"{part:02}" for part in (time.year, time.month, time.day) if part)
+    return date_of(evidence.passage.document)
+
+
+def is_before(a: str | None, b: str | None) -> bool:
+    """Whether one date is surely earlier: "2024" is not earlier than "2024-03"."""
+    length = min(len(a or ""), len(b or ""))
+    return a is not None and b is not None and a[:length] < b[:length]
+
+
+def tells_of_change(evidence: Evidence) -> bool:
+    return bool(_CHANGE.search(evidence.quote))
+
+
+def is_correction(evidence: Evidence) -> bool:
+    return bool(_CORRECTION.search(f"{evidence.passage.document.meta.title} {evidence.quote}"))
+
+
+def successors_of(document: Document, context: Context) -> Iterator[Successor]:
+    """The chain of successors, to its end. Documents that name each other in a circle end it too."""
+    seen, current = {document.id}, context.successors.get(document.id)
+    while current and current.document_id not in seen:
+        yield current
+        if current.document_id is None:
+            return
+        seen.add(current.document_id)
+        current = context.successors.get(current.document_id)
+
+
+def replaces(new: Document, old: Document, context: Context) -> bool:
+    return any(successor.document_id == new.id for successor in successors_of(old, context))
