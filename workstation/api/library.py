@@ -1,0 +1,322 @@
+"""The libraries, as a front end sees them."""
+
+from __future__ import annotations
+
+import os
+import re
+import threading
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from workstation.core.documents import Filters, Hit
+from workstation.core.errors import Cancelled, UsageError, WorkstationError
+from workstation.core.progress import OnProgress, ignore_progress
+from workstation.library import forget, indexing, roots, status, within
+from workstation.library.cache import Cache
+from workstation.library.control import Control, Job
+from workstation.library.library import FILE, Library
+from workstation.library.paths import canonical, is_under_any
+from workstation.library.status import Status
+from workstation.library.sync import Changes, Note
+from workstation.library.view import View
+
+if TYPE_CHECKING:
+    from workstation.api.models import Models
+    from workstation.core.scorers import Scorers
+    from workstation.core.settings.load import Settings
+
+__all__ = ["Changes", "Control", "Libraries", "Note", "Removal", "Status", "View", "make_filters"]
+
+NO_FILTERS = Filters()
+_NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
+
+
+class StoredRuns(Protocol):
+    def quoting(self, paths: Collection[str]) -> list[str]: ...
+
+    def delete(self, run_id: str) -> object: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Removal:
+    removed: int
+    """Files taken out of the library."""
+    cache_cleared: tuple[str, ...]
+    runs: tuple[str, ...]
+    """The stored runs that quote those files."""
+    runs_purged: bool
+    other_libraries: tuple[str, ...]
+    """Those that still hold some of the files."""
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class Libraries:
+    """All the libraries in a home, one of them in use. Threads may share it, and processes the home."""
+
+    def __init__(self, settings: Settings, home: Path, models: Models, runs: StoredRuns) -> None:
+        self._settings, self._home, self._models, self._runs = settings.library, home, models, runs
+        self._cache = Cache(home / "cache", settings.library)
+        self._open: dict[str, Library] = {}
+        self._lock = threading.RLock()
+        self._cores = settings.library.cores
+        self.use(settings.library.name)
+
+    def use(self, name: str) -> None:
+        """Switches to another library, which the first `add` creates."""
+        if not _NAME.fullmatch(name):
+            raise UsageError(f"{name!r} cannot name a library.", "Use up to 64 letters, digits, spaces and dashes.")
+        self.name = name
+
+    def limit_cores(self, cores: int) -> None:
+        """For indexing from now on, in place of the setting. 0 is all of them."""
+        self._cores = cores
+
+    def names(self) -> list[str]:
+        return sorted(path.parent.name for path in (self._home / "libraries").glob(f"*/{FILE}"))
+
+    def add(
+        self,
+        paths: Iterable[str | Path],
+        *,
+        vectors: bool = True,
+        reread: bool = False,
+        on_progress: OnProgress = ignore_progress,
+        control: Control | None = None,
+    ) -> Changes:
+        """Follows these files and folders, and brings them up to date. Skipped files are tried again."""
+        tops = [_existing(path) for path in paths]
+        if not tops:
+            raise UsageError("No file or folder was given.")
+        library = self._library(self.name)
+        roots.follow(library.writer, tops, vectors=vectors)
+        job = Job(on_progress, control or Control(), self._cores)
+        encoders = self._indexing_encoders if vectors else None
+        changes = indexing.index(library, tops, self._home, encoders, "everything" if reread else "skipped", job)
+        if not (changes.added or changes.updated or changes.unchanged or changes.removed or changes.skipped):
+            changes.notices.append(f"There are no documents in {', '.join(tops)}. Put some there, and run sync.")
+        return changes
+
+    def sync(
+        self, *, vectors: bool | None = None, on_progress: OnProgress = ignore_progress, control: Control | None = None
+    ) -> Changes:
+        """Follows edits, renames and deletions. By default, what was added without vectors stays without."""
+        return self._sync(self._filled(), vectors, Job(on_progress, control or Control(), self._cores))
+
+    def watch(
+        self, *, vectors: bool | None = None, on_progress: OnProgress = ignore_progress, control: Control | None = None
+    ) -> Generator[Changes, None, None]:
+        """Yields the first sync, then each later one that changed anything, until `control` is cancelled."""
+        from workstation.library.watch import wakings
+
+        library, job = self._filled(), Job(on_progress, control or Control(), self._cores)
+        skipped = None
+        with suppress(Cancelled), closing(wakings(library, self._home, job.control)) as due:
+            for _ in due:
+                changes = self._sync(library, vectors, job)
+                if changes.added or changes.updated or changes.removed or changes.skipped != skipped:
+                    skipped = changes.skipped
+                    yield changes
+
+    def remove(
+        self,
+        paths: Iterable[str | Path],
+        purge_runs: bool = False,
+        *,
+        cache: bool = False,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Removal:
+        """Erases files and folders from the library and from the cache; with `cache`, all of the cache too."""
+        library = self._library(self.name) if self.name in self.names() else None
+        tops = [_given(path) for path in paths]
+        files, caches, followed = set(tops), set(), []
+        for top in tops:
+            holders = {path: forget.files_under(self._cache.open(path), top) for path in self._cache.overlapping(top)}
+            caches.update(path for path, held in holders.items() if held or is_under_any(path, [top]))
+            files.update(*holders.values())
+            if library and forget.follows(library, top) and (os.path.lexists(top) or forget.knows(library, top)):
+                followed.append(top)
+            elif not (any(holders.values()) or top in holders or self._runs.quoting([top])):
+                message = f"The library “{self.name}” and the cache hold nothing at {top}."
+                raise WorkstationError(message, "See what they hold with: workstation status")
+        for path in filter(None, self._cache.entries().values()) if cache else ():
+            caches.add(path)
+            files.update(forget.files_under(self._cache.open(path), path))
+        job = Job(on_progress)
+        removed = forget.forget(library, followed, job) if library and followed else []
+        for path in caches:
+            self._cache.delete(path)
+        if cache:
+            self._cache.clear()
+        runs = self._runs.quoting(files.union(removed))
+        for run in runs if purge_runs else ():
+            self._runs.delete(run)
+        if library and removed:
+            forget.from_index(library, job)
+        others = (one.folder.name for one in self._others() if any(forget.files_under(one, top) for top in tops))
+        return Removal(len(removed), tuple(sorted(caches)), tuple(runs), purge_runs, tuple(others))
+
+    def status(self) -> Status:
+        names = self.names()
+        held = status.describe(self._library(self.name)) if self.name in names else {}
+        location = str(self._home / "libraries" / self.name)
+        return Status(self.name, tuple(names), location, status.cached(self._cache), **held)
+
+    def search(
+        self,
+        query: str,
+        *,
+        filters: Filters = NO_FILTERS,
+        within: Path | None = None,
+        limit: int = 10,
+        rerank: bool = True,
+        keywords_only: bool = False,
+        on_progress: OnProgress = ignore_progress,
+    ) -> list[Hit]:
+        """Scores run from 0 to 1. `keywords_only` loads no model, and allows the last word to be unfinished."""
+        check_query(query)
+        view = self.view(within=within, filters=filters, on_progress=on_progress, vectors=not keywords_only)
+        if keywords_only:
+            return view.search_keywords(query, limit=limit, prefix=True)
+        return view.search_reranked(query, limit=limit) if rerank else view.search(query, limit=limit)
+
+    def view(
+        self,
+        *,
+        within: Path | None = None,
+        filters: Filters = NO_FILTERS,
+        on_progress: OnProgress = ignore_progress,
+        control: Control | None = None,
+        vectors: bool = True,
+    ) -> View:
+        """The documents that a question may use: the library's, or those at `within`."""
+        if within is None:
+            view = View(self._filled(), self._encoders, filters=filters)
+        else:
+            view = self._view_within(
+                _existing(within), filters, Job(on_progress, control or Control(), self._cores), vectors
+            )
+        if view.size():
+            return view
+        if filters != NO_FILTERS:
+            raise WorkstationError("No document passes the filters.", "Loosen --path, --type, --author or the dates.")
+        fix = "Run `workstation status` to see what was skipped, or add more with: workstation add FOLDER"
+        raise WorkstationError(f"The library “{self.name}” holds no documents.", fix)
+
+    def close(self) -> None:
+        with self._lock:
+            self._cache.close()
+            while self._open:
+                self._open.popitem()[1].close()
+
+    def _sync(self, library: Library, vectors: bool | None, job: Job) -> Changes:
+        if vectors:
+            roots.want_all_vectors(library.writer)
+        tops = [root.path for root in roots.read_roots(library.writer)]
+        encoders = None if vectors is False else self._indexing_encoders
+        return indexing.index(library, tops, self._home, encoders, "nothing", job)
+
+    def _view_within(self, path: str, filters: Filters, job: Job, vectors: bool) -> View:
+        current = [self._library(self.name)] if self.name in self.names() else []
+        library, changes = (
+            within.from_holder(current, path, self._home, job)
+            or within.from_holder(self._others(), path, self._home, job)
+            or within.from_holder(self._cache.above(path), path, self._home, job)
+            or within.into_cache(self._cache, path, self._home, job)
+        )
+        within.require_documents(library, path, changes, self._cache)
+        if library.is_cache and vectors:
+            within.embed_if_small(library, path, self._encoders, job)
+        return View(
+            library, self._encoders, within=path, filters=filters, skipped=changes.skipped, warnings=changes.warnings
+        )
+
+    def _library(self, name: str) -> Library:
+        with self._lock:
+            if name not in self._open:
+                self._open[name] = Library(self._home / "libraries" / name, self._settings)
+            return self._open[name]
+
+    def _others(self) -> Iterator[Library]:
+        for name in self.names():
+            if name != self.name:
+                try:
+                    yield self._library(name)
+                except WorkstationError:
+                    # A damaged or newer library says so when it is asked for by name.
+                    continue
+
+    def _filled(self) -> Library:
+        names = self.names()
+        if self.name in names and roots.read_roots((library := self._library(self.name)).reader):
+            return library
+        others = ", ".join(name for name in names if name != self.name)
+        flag = "" if self.name == "default" else f' --library "{self.name}"'
+        fix = f"Fill it with: workstation add{flag} FOLDER" + (f" (other libraries: {others})" if others else "")
+        raise WorkstationError(f"The library “{self.name}” is empty.", fix)
+
+    def _encoders(self) -> Scorers:
+        return self._models.encoders
+
+    def _indexing_encoders(self) -> Scorers:
+        if self._cores:
+            self._models.encoders.limit_threads(self._cores)
+        return self._models.encoders
+
+
+def check_query(query: str) -> None:
+    if not query.strip():
+        raise UsageError("The query is empty.", "Give some words to search for.")
+
+
+def make_filters(
+    paths: Sequence[str] | None = None,
+    types: Sequence[str] | None = None,
+    authors: Sequence[str] | None = None,
+    since: str | None = None,
+    until: str | None = None,
+) -> Filters:
+    """Filters from what a user typed. A path that exists is that place; anything else is a name or a pattern."""
+    since, until = _iso_date(since, "--since"), _iso_date(until, "--until")
+    if since and until and since[: len(until)] > until[: len(since)]:
+        raise UsageError(f"--since {since} is later than --until {until}.", "Swap them.")
+    places = [os.path.expanduser(path) for path in paths or () if path]
+    return Filters(
+        paths=tuple(dict.fromkeys([*places, *(canonical(path) for path in places if os.path.exists(path))])),
+        types=tuple(name.strip() for listed in types or () for name in listed.split(",") if name.strip()),
+        authors=tuple(author for author in authors or () if author.strip()),
+        since=since,
+        until=until,
+    )
+
+
+def _iso_date(written: str | None, flag: str) -> str | None:
+    if not written:
+        return None
+    if found := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", written.strip(), re.ASCII):
+        with suppress(ValueError):
+            day = date(*(int(part or 1) for part in found.groups()))
+            return day.isoformat()[: 1 + 3 * (found.lastindex or 1)]
+    raise UsageError(f"{flag} {written!r} is not a date.", "Write it as 2024, 2024-03 or 2024-03-14.")
+
+
+def _given(path: str | Path) -> str:
+    if not str(path):
+        raise UsageError("A path is empty.", "Give a file or folder.")
+    return canonical(path)
+
+
+def _existing(path: str | Path) -> str:
+    place = _given(path)
+    try:
+        os.stat(place)
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise WorkstationError(f"There is no file or folder {place}.", "Check the path.") from error
+    except OSError as error:
+        raise WorkstationError(f"Cannot open {place}: {error.strerror}.", "Check the path and its rights.") from error
+    return place
