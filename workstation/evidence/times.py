@@ -11,7 +11,16 @@ WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  #
 
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
-_WITHOUT_DECADE = re.compile(r"\b(1\d{3}|20\d\d)s\b")
+_WITHOUT_YEAR = re.compile(
+    rf"(?<![\w,.])(?P<day>{_DAY})(?:st|nd|rd|th)?\s+(?:of\s+)?(?P<month>{_MONTH})\b"
+    rf"|\b(?P<month_first>{_MONTH})\.?\s+(?P<day_last>{_DAY})(?:st|nd|rd|th)?(?![\w%]|[,.]\d)",
+    re.IGNORECASE,
+)
+_QUARTER = re.compile(
+    r"\bQ(?P<first>[1-4])\s*(?:of\s+)?(?:FY\s?)?(?P<after>(?:19|20)\d\d)\b"
+    r"|\b(?:FY)?(?P<before>(?:19|20)\d\d)\s?Q(?P<last>[1-4])\b"
+)
+_DECADE = re.compile(r"\b(1\d{3}|20\d\d)s\b")
 _SHORT_FISCAL_YEAR = re.compile(r"\bFY\s?'?(\d\d)\b")
 
 

@@ -1,0 +1,119 @@
+"""Versions of one document, told apart from documents that merely share a title or a template."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from workstation.core.claims import Successor
+from workstation.core.documents import Document
+from workstation.evidence.catalogue import Catalogue
+from workstation.evidence.names import names_in
+from workstation.evidence.origins import COPIED_SHARE, shared_wording
+from workstation.evidence.question import name_stems, stems_of
+from workstation.evidence.references import bare_title, own_codes
+from workstation.evidence.timeline import date_of, is_before
+from workstation.evidence.times import find_times, in_words
+from workstation.evidence.words import content_words, plain_words
+
+# A document gives its version, and says whom it concerns, within this many characters of its start.
+HEAD = 300
+# How much of two texts is compared.
+COMPARED = 6000
+NAMESAKES = 12
+
+_VERSION = re.compile(r"(?<![^\W_])(?:v|ver|version|rev|revision|issue|edition)\.?:?\s?(\d{1,2}(?:\.\d+)*)\b", re.I)
+_OF_ANOTHER = re.compile(r"\b(?:supersed|replac|previous)", re.IGNORECASE)
+_NOT_IN_FORCE = re.compile(r"\b(?:draft|proposed|rejected|withdrawn|deferred|unapproved)\b", re.IGNORECASE)
+# Each of these records one occasion or period, so the next one does not replace it.
+_RECORD = re.compile(
+    r"\b(?:minutes|meeting|agenda|invoice|receipt|order|statement|log|newsletter|daily|weekly|monthly|quarterly|annual"
+    r"|(?:year|quarter|period|week|month)s? end(?:ed|ing)|10-[KQ]|incident|inspection|visit|present:)",
+    re.IGNORECASE,
+)
+
+Version = tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Edition:
+    document: Document
+    text: str
+    version: Version
+    date: str | None
+
+
+def version_of(text: str) -> Version:
+    match = _VERSION.search(text)
+    return tuple(int(part) for part in match[1].split(".")) if match else ()
+
+
+def is_in_force(document: Document) -> bool:
+    """A draft replaces nothing."""
+    labels = f"{document.meta.fields.get('status', '')} {document.meta.title} {PurePath(document.name).stem}"
+    return not _NOT_IN_FORCE.search(labels.replace("_", " "))
+
+
+def next_version(document: Document, catalogue: Catalogue) -> Successor | None:
+    title = bare_title(document)
+    if not content_words(title) or document.meta.format in ("eml", "mbox", "msg", "mail"):
+        return None
+    names = [_undated(title), *(" ".join(code) for code in own_codes(document)[:1])]
+    namesakes = {one.id: one for name in names for one in catalogue.named(name, limit=NAMESAKES)}
+    others = [one for one in namesakes.values() if one.version != document.version and _same_name(one, document)]
+    if not others:
+        return None
+    own = _edition(document, catalogue)
+    editions = [_edition(one, catalogue) for one in others if is_in_force(one)]
+    later = [(edition, reason) for edition in editions if (reason := _follows(edition, own))]
+    if not later:
+        return None
+    edition, reason = min(later, key=lambda one: (one[0].version, one[0].date or ""))
+    return Successor(edition.document.location, edition.document.id, f"{edition.document.name} is {reason}")
+
+
+def _undated(title: str) -> str:
+    for time in reversed(find_times(title)):
+        title = title[: time.start] + title[time.end :]
+    return title
+
+
+def _same_name(a: Document, b: Document) -> bool:
+    same_title = content_words(_undated(bare_title(a))) == content_words(_undated(bare_title(b)))
+    codes_a, codes_b = set(own_codes(a)), set(own_codes(b))
+    return bool(codes_a & codes_b) if codes_a and codes_b else same_title
+
+
+def _edition(document: Document, catalogue: Catalogue) -> _Edition:
+    text = catalogue.text(document.id)[:COMPARED]
+    fields = " ".join(f"{name} {value}" for name, value in document.meta.fields.items() if _VERSION.match(f"{name} 1"))
+    places = (fields, document.meta.title, _OF_ANOTHER.split(text[:HEAD])[0], document.name.replace("_", " "))
+    return _Edition(document, text, next(filter(None, map(version_of, places)), ()), date_of(document))
+
+
+def _follows(new: _Edition, old: _Edition) -> str | None:
+    """Why `new` is a later version of `old`, if it is one."""
+    shared = shared_wording(new.text, old.text)
+    if new.version and old.version and new.version != old.version:
+        related = shared > 0.1 or _same_parties(new, old)
+        later = related and new.version > old.version and not is_before(new.date, old.date)
+        return f"version {'.'.join(map(str, new.version))} of the same document" if later else None
+    if plain_words(new.text) == plain_words(old.text) or not _same_parties(new, old):
+        return None
+    if not is_in_force(old.document) and shared >= COPIED_SHARE and not is_before(new.date, old.date):
+        return "the final version of this draft"
+    if _RECORD.search(f"{old.document.meta.title} {old.text[:HEAD]}") or not is_before(old.date, new.date):
+        return None
+    says_so = re.search(r"(?i)\b(?:supersedes|replaces) (?:all |any |the )?(?:previous|earlier|prior)", new.text)
+    if says_so or COPIED_SHARE <= shared < 1:
+        return f"a later version of the same document, from {in_words(new.date or '')}"
+    return None
+
+
+def _same_parties(a: _Edition, b: _Edition) -> bool:
+    """Two contracts from one template each name someone whom the other does not."""
+
+    def has_stranger(one: _Edition, other: _Edition) -> bool:
+        head = re.sub(r"(?:\bby|From:|Author:|Owner:)\s+[^,.\n]+", "", one.text[:HEAD].rpartition(" ")[0])
+        return any(not name_stems(name) & stems_of(other.text) for name in names_in(head))
+
+    return not (has_stranger(a, b) and has_stranger(b, a))
