@@ -1,25 +1,189 @@
-"""The models, as a front end sees them."""
+"""The models, as a front end sees them. Nothing heavy is imported until it is used."""
 
+from __future__ import annotations
+
+import dataclasses
+import threading
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from workstation.core.scorers import LanguageModel
+from workstation.core.errors import ModelFailed, ModelMissing
+from workstation.core.progress import OnProgress, ignore_progress
 from workstation.core.settings.load import Settings
 from workstation.models.encoders import Encoders
-from workstation.models.profiles import load_profile
+from workstation.models.folder import ModelsFolder
+from workstation.models.ollama_host import parse_host
+from workstation.models.profiles import ROLES, LanguageModelSpec, Profile, is_hub_name, load_profile
+
+if TYPE_CHECKING:
+    from workstation.models.language_model import OllamaModel
+    from workstation.models.ollama_server import OllamaServer
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    role: str
+    name: str
+    megabytes: int
+    """To download; 0 for a model from a folder."""
+    licence: str
+
+
+@dataclass(frozen=True, slots=True)
+class ModelsStatus:
+    profile: str
+    missing: tuple[ModelInfo, ...]
+    """The encoders that `setup` has yet to fetch."""
+    model: ModelInfo | None
+    """The language model that is chosen, whether or not Ollama has it. None when it is switched off."""
+    ollama_host: str
+    ollama_is_local: bool
+    """False means that prompts go to another machine."""
+    folder: Path
+
+
+@dataclass(frozen=True, slots=True)
+class SetupResult:
+    fetched: tuple[str, ...]
+    """The models that this call installed."""
+    model: str | None
+    """The language model that is ready."""
+    note: str | None
+    """Why there is none, and how to mend that."""
 
 
 class Models:
     def __init__(self, settings: Settings, home: Path) -> None:
-        self._settings = settings
+        self._settings = settings.models
         self._home = home
+        self._server: OllamaServer | None = None
+        self._model: OllamaModel | None = None
+        self._lock = threading.Lock()
+
+    @cached_property
+    def profile(self) -> Profile:
+        return load_profile(self._settings.profile, self._home)
 
     @cached_property
     def encoders(self) -> Encoders:
-        return Encoders(load_profile(self._settings.models.profile, self._home), self._settings.models)
+        return Encoders(self.profile, self._settings)
 
-    def language_model(self) -> tuple[LanguageModel | None, str | None]:
-        return None, None
+    def language_model(self) -> tuple[OllamaModel | None, str | None]:
+        """The model; or None, with one line on why and how to mend it. Starts Ollama if need be.
+
+        Raises `ModelMissing` for a model that was asked for by name, or through a profile while Ollama is there.
+        """
+        if not self._settings.llm:
+            return None, None
+        try:
+            return self._open(self._spec()), None
+        except (ModelMissing, ModelFailed) as error:
+            return None, self._excuse(error)
+
+    def status(self) -> ModelsStatus:
+        """Reads a few small files; starts and contacts nothing."""
+        missing = []
+        for role in ROLES:
+            try:
+                self.encoders.installed(role)
+            except ModelMissing:
+                encoder = self.profile.encoders[role]
+                size = encoder.megabytes if is_hub_name(encoder.source) else 0
+                missing.append(ModelInfo(role, encoder.source, size, encoder.licence))
+        spec, host = self._spec(), parse_host(self._settings.ollama_host)
+        model = ModelInfo("language model", spec.name, spec.megabytes, spec.licence) if self._settings.llm else None
+        folder = ModelsFolder.of(self._settings).path
+        return ModelsStatus(self.profile.name, tuple(missing), model, host.address, host.is_loopback, folder)
+
+    def available(self) -> list[str]:
+        """The names of Ollama's local models; none without Ollama."""
+        from workstation.models.language_model import local_models
+
+        try:
+            return local_models(self.ollama.connect())
+        except ModelFailed:
+            return []
+
+    def use(self, name: str | None) -> None:
+        """Later runs use this Ollama model, or none. If it cannot be used, this raises and nothing changes."""
+        if name is not None:
+            self._open(self._spec(name))
+        self._settings = dataclasses.replace(self._settings, model=name, llm=name is not None)
+
+    def setup(self, on_progress: OnProgress = ignore_progress, *, source: str | Path | None = None) -> SetupResult:
+        """Fetches what is missing. `source` is a GGUF file or a safetensors folder to import as the language model."""
+        from workstation.models.fetch import fetch_encoders
+
+        folder = ModelsFolder.of(self._settings)
+        roles = fetch_encoders(self.profile, folder, self._settings, on_progress)
+        fetched = [self.profile.encoders[role].source for role in roles]
+        if not self._settings.llm:
+            return SetupResult(tuple(fetched), None, None)
+        from workstation.models.language_model import find_model, refuse_cloud
+
+        spec = self._spec()
+        if source is not None:
+            path = Path(source).expanduser().absolute()
+            spec = LanguageModelSpec(self._settings.model or _name_for(path), str(path))
+        refuse_cloud(spec.name)
+        try:
+            api = self.ollama.connect()
+            if source is not None or not find_model(api, spec.name):
+                from workstation.models.ollama_install import install_model
+
+                install_model(api, spec, folder, on_progress)
+                fetched.append(spec.name)
+            return SetupResult(tuple(fetched), self._open(spec).name, None)
+        except (ModelMissing, ModelFailed) as error:
+            if source is not None:
+                raise
+            return SetupResult(tuple(fetched), None, self._excuse(error))
 
     def close(self) -> None:
-        self.encoders.close()
+        """Stops the Ollama that was started here. A generation in progress ends with `Cancelled`."""
+        with self._lock:
+            server, self._server, self._model = self._server, None, None
+        if server:
+            server.close()
+        if "encoders" in vars(self):
+            self.encoders.close()
+
+    @property
+    def ollama(self) -> OllamaServer:
+        from workstation.models.ollama_server import OllamaServer
+
+        with self._lock:
+            self._server = self._server or OllamaServer(self._settings.ollama_host)
+            return self._server
+
+    def _spec(self, name: str | None = None) -> LanguageModelSpec:
+        own, name = self.profile.language_model, name or self._settings.model
+        return own if name in (None, own.name) else LanguageModelSpec(str(name), context=own.context)
+
+    def _open(self, spec: LanguageModelSpec) -> OllamaModel:
+        from workstation.models.language_model import open_model, refuse_cloud
+
+        refuse_cloud(spec.name)
+        fix = f"Run: {self.profile.setup_command}"
+        if spec.name != self.profile.language_model.name:
+            fix = f"Choose one from `ollama list`, or run: workstation setup --model {spec.name}"
+        model = open_model(self.ollama.connect(), spec.name, spec.context, self._settings, fix)
+        if self._model and self._model.name == model.name:
+            model.speed = self._model.speed
+        self._model = model
+        return model
+
+    def _excuse(self, error: ModelMissing | ModelFailed) -> str:
+        """The line for running without the language model, unless the user has asked for that very one."""
+        if self._settings.model:
+            raise ModelMissing(error.message, error.fix) from error
+        if self.profile.has_own_model and isinstance(error, ModelMissing):
+            raise error
+        return f"Running without a language model. {error}"
+
+
+def _name_for(path: Path) -> str:
+    name = path.name.lower().removesuffix(".gguf")
+    return "".join(c if c.isascii() and (c.isalnum() or c in "._") else "-" for c in name).strip("-._") or "imported"

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from workstation.core.errors import ModelMissing
 from workstation.core.progress import OnProgress, Progress
+from workstation.core.settings.models import ModelSettings
 from workstation.models.folder import EncoderFiles, ModelsFolder, Runtime, fingerprint, visible_files
 from workstation.models.profiles import EncoderSpec, Profile, Role, is_hub_name
 
@@ -43,8 +44,12 @@ def locked(folder: ModelsFolder, on_progress: OnProgress) -> Iterator[None]:
         ) from error
 
 
-def fetch_encoders(profile: Profile, folder: ModelsFolder, runtime: Runtime, on_progress: OnProgress) -> list[Role]:
+def fetch_encoders(
+    profile: Profile, folder: ModelsFolder, settings: ModelSettings, on_progress: OnProgress
+) -> list[Role]:
     """Fetches and converts those that are missing, damaged or changed, and returns their roles."""
+    # `auto` converts on a machine with a GPU too, so that the folder also serves one that has none.
+    runtime: Runtime = "onnx-int8" if settings.runtime == "auto" else settings.runtime
     wanted = {role: spec for role, spec in profile.encoders.items() if not _current(folder, role, spec, runtime)}
     if not wanted:
         return []
@@ -71,7 +76,7 @@ def download(name: str, target: Path, megabytes: int, on_progress: OnProgress) -
                 break
     if process.returncode:
         raise ModelMissing(
-            f"Could not download {name} from Hugging Face: {problem.strip().rstrip('.') or 'the download was stopped'}.",
+            f"Could not download {name} from Hugging Face: {problem.strip().rstrip('.') or 'it was stopped'}.",
             "Check the name and the connection, and run setup again. With no network, use `workstation bundle`.",
         )
     shutil.rmtree(partial / ".cache", ignore_errors=True)

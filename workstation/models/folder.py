@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -89,6 +90,10 @@ class ModelsFolder:
 
     def encoder(self, role: Role, spec: EncoderSpec) -> EncoderFiles:
         return EncoderFiles(self.path / role / folder_name(spec.source))
+
+    def packed_model(self, name: str) -> Path:
+        """Where a bundle leaves a language model, for `setup` to import."""
+        return self.path / "language_model" / re.sub(r"[^\w.-]", "_", name.lower())
 
     def wanted_runtime(self, settings: ModelSettings) -> Runtime:
         if settings.runtime != "auto":

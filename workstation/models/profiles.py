@@ -71,6 +71,8 @@ class Profile:
     name: str
     encoders: Mapping[Role, EncoderSpec]
     language_model: LanguageModelSpec
+    has_own_model: bool
+    """Its language model is not that of `default`, so to choose the profile is to ask for that model."""
 
     @property
     def setup_command(self) -> str:
@@ -106,6 +108,7 @@ def load_profile(name: str, home: Path) -> Profile:
         name,
         {role: dataclasses.replace(spec, source=_locate(spec.source, home)) for role, spec in encoders.items()},
         dataclasses.replace(model, source=model.source and _locate(model.source, home)),
+        choice.language_model != file.profiles["default"].language_model,
     )
 
 

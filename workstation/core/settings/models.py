@@ -23,6 +23,6 @@ class ModelSettings:
     runtime: Literal["auto", "torch", "onnx", "onnx-int8"] = "auto"
     """What runs the encoders. `auto` is torch where `setup` found a GPU or Apple silicon, and else onnx-int8."""
     threads: int = within(0, 0)
-    """How many cores the encoders may use. 0 is all of them, up to 8."""
+    """How many cores the encoders and the language model may use. 0 leaves it to them."""
     score_cache: str | None = None
     """A file that keeps the encoders' results from one process to the next. It holds no text."""

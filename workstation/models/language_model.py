@@ -1,0 +1,186 @@
+"""An Ollama model behind `core.scorers.LanguageModel`: a reply fits its schema, or the call fails."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from threading import Event
+
+from workstation.core.errors import ModelFailed, ModelMissing, ModelUnreachable, UsageError
+from workstation.core.scorers import Prompt, Reply, Shape
+from workstation.core.settings.models import ModelSettings
+from workstation.models.ollama_api import Json, OllamaApi, OutOfTime, Refused, is_cloud_name
+from workstation.models.replies import parse_reply, without_thinking
+from workstation.models.speed import Speed
+
+# Longer than a person takes to read a report and ask again.
+KEEP_ALIVE = "15m"
+# The first try is repeatable, with no penalty, since replies copy names and figures from the prompt. What fails
+# that way is mostly a loop, and would fail again, so the retry samples and penalises repeats.
+_TRIES: tuple[Json, ...] = (
+    {"temperature": 0, "repeat_penalty": 1.0, "seed": 1},
+    {"temperature": 0.4, "repeat_penalty": 1.15, "seed": 2},
+)
+_BAD_REQUEST, _NOT_FOUND = 400, 404
+
+
+class PromptTooLong(ModelFailed):
+    """Ollama would have dropped part of the prompt."""
+
+
+class OllamaModel:
+    def __init__(self, api: OllamaApi, name: str, context: int, settings: ModelSettings) -> None:
+        self.api = api
+        self.context = context
+        self.speed = Speed()
+        self._name = name
+        self._timeout = settings.timeout
+        # Ollama loads the model anew whenever one of these changes.
+        self._fixed = {"num_ctx": context} | ({"num_thread": settings.threads} if settings.threads else {})
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def estimate_seconds(self, prompt: Prompt) -> float:
+        return self.speed.estimate_seconds(prompt)
+
+    def warm(self, cancel: Event | None = None) -> None:
+        """Has Ollama load the model now, so that the first call is not charged for it. Raises as `ask` does."""
+        for _ in self._generate(self._request({}), time.monotonic() + self._timeout, cancel):
+            pass
+
+    def ask(
+        self,
+        prompt: Prompt,
+        shape: type[Shape],
+        *,
+        seconds: float | None = None,
+        cancel: Event | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Reply[Shape]:
+        """`on_text` gets the raw reply as it arrives, and after it that of a retry. The token counts cover both."""
+        started = time.monotonic()
+        deadline = started + (self._timeout if seconds is None else min(seconds, self._timeout))
+        prompt_tokens = output_tokens = 0
+        for sampling in _TRIES:
+            request = self._request({**sampling, "num_predict": prompt.max_tokens}) | {
+                "system": _encodable(prompt.system),
+                # With no prompt at all, Ollama only loads the model.
+                "prompt": _encodable(prompt.user) or " ",
+                "format": shape.model_json_schema(),
+            }
+            try:
+                text, last = self._complete(request, deadline, cancel, on_text)
+                counts = last.get("prompt_eval_count", 0), last.get("eval_count", 0)
+                prompt_tokens, output_tokens = prompt_tokens + counts[0], output_tokens + counts[1]
+                times = last.get("prompt_eval_duration", 0) / 1e9, last.get("eval_duration", 0) / 1e9
+                self.speed.record(prompt, counts, times)
+                value = self._value(text, last, prompt, shape)
+                return Reply(value, prompt_tokens, output_tokens, time.monotonic() - started)
+            except OutOfTime:
+                self.speed.record_timeout(prompt, time.monotonic() - started)
+                raise
+            except (ModelUnreachable, PromptTooLong):
+                raise
+            except ModelFailed as error:
+                failure = error
+        raise failure
+
+    def _request(self, options: Json) -> Json:
+        # /api/generate, since /api/chat ignores the schema when it is told not to think.
+        return {
+            "model": self._name,
+            "think": False,
+            "truncate": False,
+            "shift": False,
+            "keep_alive": KEEP_ALIVE,
+            "options": self._fixed | options,
+        }
+
+    def _generate(self, request: Json, deadline: float, cancel: Event | None) -> Iterator[Json]:
+        try:
+            yield from self.api.generate(request, deadline, cancel)
+        except Refused as error:
+            if error.status == _BAD_REQUEST and "context" in error.reason:
+                raise self._too_long() from error
+            if error.status == _NOT_FOUND:
+                gone = f'Ollama no longer has the model "{self._name}".'
+                raise ModelUnreachable(gone, "Run: workstation setup") from error
+            raise
+
+    def _complete(
+        self, request: Json, deadline: float, cancel: Event | None, on_text: Callable[[str], None] | None
+    ) -> tuple[str, Json]:
+        text, shown = "", 0
+        for chunk in self._generate(request, deadline, cancel):
+            text += chunk.get("response", "")
+            if on_text and len(visible := without_thinking(text)) > shown:
+                on_text(visible[shown:])
+                shown = len(visible)
+            if chunk.get("done"):
+                return text, chunk
+        raise ModelFailed("The language model's reply broke off.")
+
+    def _value(self, text: str, last: Json, prompt: Prompt, shape: type[Shape]) -> Shape:
+        # A server that is too old to know `truncate` cuts the prompt to the window, and counts what was left.
+        if last.get("prompt_eval_count", 0) >= self.context:
+            raise self._too_long()
+        if last.get("done_reason") != "length":
+            return parse_reply(text, shape)
+        # A model may close its JSON and then write blanks up to the cap.
+        with contextlib.suppress(ModelFailed):
+            return parse_reply(text, shape)
+        if last.get("prompt_eval_count", 0) + prompt.max_tokens > self.context:
+            raise self._too_long()
+        raise ModelFailed(f"The language model's reply did not end within {prompt.max_tokens} tokens.")
+
+    def _too_long(self) -> PromptTooLong:
+        return PromptTooLong(
+            f"The prompt and its reply do not fit the language model's window of {self.context} tokens.",
+            "Raise its `context` in models.toml.",
+        )
+
+
+def refuse_cloud(name: str, details: Json | None = None) -> None:
+    if is_cloud_name(name) or (details and is_remote(details)):
+        raise UsageError(
+            f'"{name}" is a cloud model: your documents would leave this machine.', "Choose a local one: ollama list"
+        )
+
+
+def is_remote(details: Json) -> bool:
+    return bool(details.get("remote_host") or details.get("remote_model"))
+
+
+def local_models(api: OllamaApi) -> list[str]:
+    """The names of those that run on Ollama's own machine, and write text."""
+    names = [str(row["name"]) for row in api.models() if not is_remote(row) and not is_cloud_name(str(row["name"]))]
+    return sorted(name for name in names if _writes(api.show(name)))
+
+
+def find_model(api: OllamaApi, name: str) -> Json | None:
+    """Its row in Ollama's list. Asking Ollama about a cloud model by name could itself reach the cloud."""
+    wanted = {name.lower(), f"{name.lower()}:latest"}
+    return next((row for row in api.models() if str(row.get("name")).lower() in wanted), None)
+
+
+def open_model(api: OllamaApi, name: str, context: int, settings: ModelSettings, fix: str) -> OllamaModel:
+    if (row := find_model(api, name)) is None:
+        raise ModelMissing(f'Ollama has no model "{name}".', fix)
+    refuse_cloud(name, row)
+    details = api.show(name)
+    refuse_cloud(name, details)
+    if not _writes(details):
+        raise UsageError(f'"{name}" cannot write text.', "Choose an instruct model: ollama list")
+    # Ollama lowers a window that is too large without a word.
+    limits = [size for key, size in (details.get("model_info") or {}).items() if key.endswith(".context_length")]
+    return OllamaModel(api, name, min([context, *limits]), settings)
+
+
+def _writes(details: Json) -> bool:
+    return "completion" in details.get("capabilities", ["completion"])
+
+
+def _encodable(text: str) -> str:
+    """A file name can bring a lone surrogate."""
+    return text.encode(errors="replace").decode()

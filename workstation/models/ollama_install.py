@@ -1,0 +1,124 @@
+"""Puts a language model into Ollama: pulled from its library, or imported from Hugging Face, a folder or a file."""
+
+import contextlib
+import json
+import os
+import shutil
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import httpx
+
+from workstation.core.errors import ModelMissing
+from workstation.core.progress import OnProgress, Progress
+from workstation.models.fetch import MEGABYTE, download, locked
+from workstation.models.folder import ModelsFolder, folder_name
+from workstation.models.language_model import find_model, refuse_cloud
+from workstation.models.ollama_api import CONNECT_SECONDS, Json, OllamaApi, client_options, unreachable
+from workstation.models.profiles import LanguageModelSpec, is_hub_name
+
+# Ollama's client builds a connection pool as it is imported, and fails there on a SOCKS proxy or an odd host.
+with mock.patch.dict(os.environ, {"no_proxy": "*", "NO_PROXY": "*", "OLLAMA_HOST": ""}):
+    import ollama
+
+# Converting a large model is silent for minutes.
+SILENCE_SECONDS = 1800
+
+_CHATML = "{{- range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
+_CHATML_STOPS = ("<|im_start|>", "<|im_end|>")
+
+
+def install_model(api: OllamaApi, spec: LanguageModelSpec, folder: ModelsFolder, on_progress: OnProgress) -> None:
+    """Raises `ModelMissing`, or `ModelUnreachable` if Ollama goes away."""
+    refuse_cloud(spec.name)
+    packed = folder.packed_model(spec.name)
+    if (packed / "recipe.json").is_file():
+        recipe = json.loads((packed / "recipe.json").read_bytes())
+        _create(api, spec.name, sorted(packed.glob("*.gguf")), recipe, on_progress)
+    elif spec.source is None:
+        with _client(api, f'pull "{spec.name}"') as client:
+            _follow(client.pull(spec.name, stream=True), "Pulling", spec.name, on_progress)
+    elif is_hub_name(spec.source):
+        with locked(folder, on_progress):
+            if find_model(api, spec.name):
+                return
+            source = folder.path / "downloads" / folder_name(spec.source)
+            if not source.is_dir():
+                download(spec.source, source, spec.megabytes, on_progress)
+            _create(api, spec.name, _model_files(source), _recipe(spec), on_progress)
+            # Ollama now has its own copy.
+            shutil.rmtree(source)
+    else:
+        _create(api, spec.name, _model_files(Path(spec.source)), _recipe(spec), on_progress)
+    if not find_model(api, spec.name):
+        raise ModelMissing(f'Ollama stopped before it had all of "{spec.name}".', "Run setup again.")
+
+
+def _model_files(source: Path) -> list[Path]:
+    if not source.exists():
+        raise ModelMissing(f"There is no {source}.", "Correct the path.")
+    if source.is_dir() and (weights := sorted(source.glob("*.safetensors"))):
+        return [*weights, *sorted(source.glob("*.json")), *source.glob("tokenizer.model")]
+    files = sorted(source.glob("*.gguf")) if source.is_dir() else [source]
+    if len(files) != 1 or not _is_gguf(files[0]):
+        raise ModelMissing(f"{source} is not a language model.", "Name one GGUF file, or a folder of safetensors.")
+    return files
+
+
+def _is_gguf(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(4) == b"GGUF"
+    except OSError as error:
+        raise ModelMissing(f"Cannot read {path}: {error.strerror}.", "Check its permissions.") from error
+
+
+def _recipe(spec: LanguageModelSpec) -> Json:
+    template, stop = spec.template, spec.stop
+    if template == "chatml":
+        template, stop = _CHATML, stop or _CHATML_STOPS
+    return {"template": template, "parameters": {"stop": list(stop)} if stop else None, "quantize": spec.quantize}
+
+
+def _create(api: OllamaApi, name: str, files: list[Path], recipe: Json, on_progress: OnProgress) -> None:
+    """The files go over HTTP, so this also works for an Ollama that runs as another user or on another machine."""
+    with _client(api, f'import "{name}"') as client:
+        digests = {}
+        for done, path in enumerate(files):
+            on_progress(Progress("Importing", done, len(files), "files", name))
+            digests[path.name] = client.create_blob(path)
+        _follow(client.create(name, files=digests, stream=True, **recipe), "Converting", name, on_progress)
+
+
+def _follow(updates: Iterable[Any], stage: str, name: str, on_progress: OnProgress) -> None:
+    on_progress(Progress(stage, detail=name))
+    layers: dict[str, tuple[int, int]] = {}
+    started, at_start = time.monotonic(), None
+    for update in updates:
+        if update.total:
+            layers[update.digest or ""] = (update.completed or 0, update.total)
+            done, total = (sum(sizes) // MEGABYTE for sizes in zip(*layers.values(), strict=True))
+            # A pull goes on from where it once stopped.
+            at_start = done if at_start is None else at_start
+            rate = (done - at_start) / max(time.monotonic() - started, 1)
+            on_progress(Progress(stage, done, total, "MB", name, rate))
+
+
+@contextlib.contextmanager
+def _client(api: OllamaApi, action: str) -> Iterator[ollama.Client]:
+    # The client would send OLLAMA_API_KEY, which is for ollama.com, to any host.
+    hooks = {"request": [lambda request: request.headers.pop("authorization", None)]}
+    timeout = httpx.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS)
+    try:
+        with ollama.Client(api.host.url, timeout=timeout, event_hooks=hooks, **client_options(api.host)) as client:
+            yield client
+    except ollama.ResponseError as error:
+        raise ModelMissing(
+            f"Ollama could not {action}: {' '.join(str(error.error).split()).rstrip('.')}.",
+            "Run `workstation setup` again, or choose another model with --model or --profile small.",
+        ) from error
+    except (httpx.RequestError, ConnectionError) as error:
+        raise unreachable(api.host, error) from error
