@@ -11,7 +11,11 @@ def logit(weights: Mapping[str, float], features: Features) -> float:
 
 
 def probability(weights: Mapping[str, float], features: Features) -> float:
-    return 1 / (1 + math.exp(-clamp(logit(weights, features), -30, 30)))
+    return sigmoid(logit(weights, features))
+
+
+def sigmoid(odds: float) -> float:
+    return 1 / (1 + math.exp(-clamp(odds, -30, 30)))
 
 
 def log_odds(chance: float) -> float:

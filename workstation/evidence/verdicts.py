@@ -1,0 +1,147 @@
+"""What passages say for and against one claim."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from workstation.core.claims import Certainty, Evidence, Stance, Verdict
+from workstation.core.documents import Document, Passage
+from workstation.evidence.context import Context
+from workstation.evidence.fit import setting_of
+from workstation.evidence.language import NOT_CHECKED, can_check
+from workstation.evidence.names import names_in
+from workstation.evidence.origins import count_origins, with_origins
+from workstation.evidence.question import Question, name_stems, parse_question, stems_of
+from workstation.evidence.stance import Reading, read_stances
+from workstation.evidence.statements import LONGEST_SENTENCE, premise_of, standing_span, units
+from workstation.evidence.timeline import date_of, replaces, successors_of
+from workstation.evidence.times import Time
+
+# In the reranker's logits. A quotation this far below the best one is about something else.
+RELEVANCE_WINDOW = 6.0
+# Against a quotation that supports the claim, a contradiction must be this sure before the claim is "disputed".
+DISPUTING = 0.6
+# Set by benchmarks/calibration.py, so that "high" is right at least nine times in ten.
+HIGH_CHANCE = 0.88
+MEDIUM_CHANCE = 0.65
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    verdict: Verdict
+    evidence: tuple[Evidence, ...] = ()
+    """With "not_found", the quotation that came closest."""
+    certainty: Certainty | None = None
+    supporting: int = 0
+    """Independent origins."""
+    contradicting: int = 0
+    notes: tuple[str, ...] = ()
+
+
+def rule_on(claim: str, passages: Sequence[Passage], context: Context) -> Ruling:
+    asked = parse_question(claim)
+    quotations = _nominees(asked, passages, context)
+    readable = [one for one in quotations if can_check(one.passage.text, context.scorers)]
+    if not readable or not can_check(claim, context.scorers):
+        closest = tuple(replace(one, stance="neutral") for one in quotations[:1])
+        return Ruling("not_found", closest, notes=(NOT_CHECKED,) if quotations else ())
+    premises = [_premise(asked, one, context) for one in readable]
+    # A rule never says when it held, so the claim's period is left to the documents' dates.
+    wordings = [asked.timeless if _dated_by_document(asked, one, context) else claim for one in readable]
+    read = []
+    for one, premise, wording in zip(readable, premises, wordings, strict=True):
+        reading = read_stances(wording, [premise], context.scorers)[0]
+        read.append((replace(one, stance=_stance(reading, premise, wording, context)), reading))
+    return _ruling(asked, read, context)
+
+
+def _nominees(claim: Question, passages: Sequence[Passage], context: Context) -> list[Evidence]:
+    """One quotation from each passage, the most relevant first."""
+    found = [one for passage in passages for one in _quotations(claim, passage)]
+    scores = context.scorers.rerank(claim.text, [premise_of(one) for one in found]) if found else []
+    best: dict[str, Evidence] = {}
+    for score, one in sorted(zip(scores, found, strict=True), key=lambda pair: -pair[0]):
+        if score >= max(scores) - RELEVANCE_WINDOW:
+            best.setdefault(one.passage.id, one)
+    return list(best.values())[: context.settings.max_pairs]
+
+
+def _quotations(claim: Question, passage: Passage) -> list[Evidence]:
+    """The sentences that share most with the claim, each with the neighbours that add to that."""
+    spans, text = units(passage), passage.text
+
+    def covered(start: int, end: int) -> float:
+        return claim.coverage(stems_of(f"{passage.context} {text[start:end]}"))
+
+    found = []
+    for index in sorted(range(len(spans)), key=lambda n: -covered(*spans[n]))[:2]:
+        start, end = standing_span(passage, *spans[index])
+        for first, last in (*spans[index + 1 : index + 2], *spans[max(index - 1, 0) : index]):
+            wider = min(start, first), max(end, last)
+            touching = not text[min(end, last) : max(start, first)].strip() and passage.role != "table"
+            if touching and covered(*wider) > covered(start, end) and wider[1] - wider[0] <= LONGEST_SENTENCE:
+                start, end = wider
+        found.append(Evidence(passage, passage.start + start, passage.start + end))
+    return list(dict.fromkeys(found))
+
+
+def _premise(claim: Question, evidence: Evidence, context: Context) -> str:
+    """With those of the claim's names that the document gives at its start, if the quotation names no one itself."""
+    premise, opening = premise_of(evidence), stems_of(setting_of(evidence.passage, context.text_of).opening)
+    about = [name for name in names_in(claim.text) if name_stems(name) <= opening - stems_of(premise)]
+    return premise if names_in(evidence.quote) else "".join(f"{name}. " for name in about) + premise
+
+
+def _dated_by_document(claim: Question, evidence: Evidence, context: Context) -> bool:
+    document = evidence.passage.document
+    versioned = document.id in context.successors or any(
+        successor.document_id == document.id for successor in context.successors.values()
+    )
+    return bool(claim.times) and versioned and not parse_question(evidence.quote).times
+
+
+def _stance(reading: Reading, premise: str, claim: str, context: Context) -> Stance:
+    judged = context.judge(premise, claim) if context.judge and reading.is_close else None
+    # The language model may settle a doubt. It may not see support where the entailment model saw none.
+    chance = {"supports": reading.supports, "contradicts": reading.contradicts}
+    return judged if judged and chance.get(judged, 1) >= max(chance.values()) else reading.stance
+
+
+def _ruling(claim: Question, read: list[tuple[Evidence, Reading]], context: Context) -> Ruling:
+    taken = [(one, reading) for one, reading in read if one.stance != "neutral"]
+    documents = [one.passage.document for one, _ in taken]
+    time = claim.times[-1] if claim.times else None
+    current = [pair for pair in taken if _held(pair[0].passage.document, time, documents, context)] or taken
+    if not current:
+        return Ruling("not_found", (read[0][0],))
+    supports = max((reading.supports for one, reading in current if one.stance == "supports"), default=0.0)
+    contradicts = max((reading.contradicts for one, reading in current if one.stance == "contradicts"), default=0.0)
+    if supports and contradicts < DISPUTING:
+        taken = [pair for pair in taken if pair[0].stance == "supports" or pair not in current]
+        current, contradicts = [pair for pair in current if pair in taken], 0.0
+    verdict: Verdict = "disputed" if supports and contradicts else "supported" if supports else "contradicted"
+    sides = [
+        with_origins([one for one, _ in current if one.stance == stance], context.text_of)
+        for stance in ("supports", "contradicts")
+    ]
+    past = [pair[0] for pair in taken if pair not in current]
+    notes = dict.fromkeys(filter(None, (_replaced(one.passage.document, context) for one, _ in taken)))
+    chance = max(supports, contradicts) if verdict != "disputed" else 0.0
+    certainty: Certainty = "high" if chance >= HIGH_CHANCE else "medium" if chance >= MEDIUM_CHANCE else "low"
+    evidence = (*sides[0], *sides[1], *past)
+    return Ruling(verdict, evidence, certainty, count_origins(sides[0]), count_origins(sides[1]), tuple(notes))
+
+
+def _held(document: Document, time: Time | None, others: Sequence[Document], context: Context) -> bool:
+    """Whether, of the versions that speak to the claim, this is the one that was in force."""
+
+    def begun(one: Document) -> bool:
+        return time is None or (date_of(one) or "") <= time.last_day
+
+    if any(replaces(other, document, context) and begun(other) for other in others):
+        return False
+    return begun(document) or not any(replaces(document, other, context) for other in others)
+
+
+def _replaced(document: Document, context: Context) -> str | None:
+    successor = next(successors_of(document, context), None)
+    return f"{document.name} is superseded: {successor.reason}." if successor else None
