@@ -16,7 +16,7 @@ from workstation.core.errors import ModelMissing
 from workstation.core.progress import OnProgress, Progress
 from workstation.core.settings.models import ModelSettings
 from workstation.models.folder import EncoderFiles, ModelsFolder, Runtime, fingerprint, visible_files
-from workstation.models.profiles import EncoderSpec, Profile, Role, is_hub_name
+from workstation.models.profiles import EncoderSpec, Profile, Role
 
 MEGABYTE = 1_000_000
 _POLL_SECONDS = 0.25
@@ -50,13 +50,13 @@ def fetch_encoders(
     """Fetches and converts those that are missing, damaged or changed, and returns their roles."""
     # `auto` converts on a machine with a GPU too, so that the folder also serves one that has none.
     runtime: Runtime = "onnx-int8" if settings.runtime == "auto" else settings.runtime
-    wanted = {role: spec for role, spec in profile.encoders.items() if not _current(folder, role, spec, runtime)}
+    wanted = {role: spec for role, spec in profile.encoders.items() if not _current(profile, role, folder, runtime)}
     if not wanted:
         return []
     with locked(folder, on_progress):
-        wanted = {role: spec for role, spec in wanted.items() if not _current(folder, role, spec, runtime)}
+        wanted = {role: spec for role, spec in wanted.items() if not _current(profile, role, folder, runtime)}
         for role, spec in wanted.items():
-            _fetch_source(folder.encoder(role, spec), spec, on_progress)
+            _fetch_source(folder.encoder(role, spec), spec, profile.own_folder(role), on_progress)
         _convert(wanted, folder, runtime, on_progress)
     return list(wanted)
 
@@ -83,21 +83,20 @@ def download(name: str, target: Path, megabytes: int, on_progress: OnProgress) -
     partial.replace(target)
 
 
-def _current(folder: ModelsFolder, role: Role, spec: EncoderSpec, runtime: Runtime) -> bool:
-    files = folder.encoder(role, spec)
+def _current(profile: Profile, role: Role, folder: ModelsFolder, runtime: Runtime) -> bool:
+    files = folder.encoder(role, profile.encoders[role])
     manifest = files.read()
     if manifest is None or files.runtime(manifest, runtime) is None:
         return False
     # The folder that a model came from may be gone, as a memory stick would be.
-    own = Path(spec.source)
-    return is_hub_name(spec.source) or not own.is_dir() or fingerprint(own) == manifest.fingerprint
+    own = profile.own_folder(role)
+    return own is None or not own.is_dir() or fingerprint(own) == manifest.fingerprint
 
 
-def _fetch_source(files: EncoderFiles, spec: EncoderSpec, on_progress: OnProgress) -> None:
+def _fetch_source(files: EncoderFiles, spec: EncoderSpec, own: Path | None, on_progress: OnProgress) -> None:
     for leftover in files.path.glob(".converting*"):
         shutil.rmtree(leftover)
-    own = Path(spec.source)
-    if is_hub_name(spec.source):
+    if own is None:
         if not files.source.is_dir():
             download(spec.source, files.source, spec.megabytes, on_progress)
     elif (own / "config.json").is_file():

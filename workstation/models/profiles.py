@@ -73,6 +73,12 @@ class Profile:
     language_model: LanguageModelSpec
     has_own_model: bool
     """Its language model is not that of `default`, so to choose the profile is to ask for that model."""
+    home: Path
+
+    def own_folder(self, role: Role) -> Path | None:
+        """The folder that this encoder comes from, unless it comes from Hugging Face."""
+        source = self.encoders[role].source
+        return None if is_hub_name(source) else self.home / Path(source).expanduser()
 
     @property
     def setup_command(self) -> str:
@@ -84,10 +90,10 @@ def is_hub_name(source: str) -> bool:
     return bool(_HUB_NAME.fullmatch(source)) and not source.lower().endswith(".gguf")
 
 
-def shipped_file() -> Path:
+def shipped_file(name: str) -> Path:
     """In a wheel it lies beside this module, and in a checkout at the root."""
     here = Path(__file__).parent
-    return here / "models.toml" if (here / "models.toml").exists() else here.parent.parent / "models.toml"
+    return here / name if (here / name).exists() else here.parent.parent / name
 
 
 def load_profile(name: str, home: Path) -> Profile:
@@ -96,7 +102,7 @@ def load_profile(name: str, home: Path) -> Profile:
     if isinstance(own.get("format"), int) and own["format"] > FORMAT:
         raise SettingsError(f"{path} is from a newer version of the workstation.", "Upgrade the workstation.")
     try:
-        file = build(_File, _inherit(_merge(read_toml(shipped_file()), own)))
+        file = build(_File, _inherit(_merge(read_toml(shipped_file("models.toml")), own)))
         if name not in file.profiles:
             raise SettingsError(f'There is no profile "{name}".', f"Choose one of: {', '.join(file.profiles)}.")
         choice = file.profiles[name]
@@ -104,12 +110,9 @@ def load_profile(name: str, home: Path) -> Profile:
         model = _entry(file.language_models, "language_models", choice.language_model)
     except BadValue as error:
         raise SettingsError(f"In {path}, {error}.", "Correct that line, or delete it.") from error
-    return Profile(
-        name,
-        {role: dataclasses.replace(spec, source=_locate(spec.source, home)) for role, spec in encoders.items()},
-        dataclasses.replace(model, source=model.source and _locate(model.source, home)),
-        choice.language_model != file.profiles["default"].language_model,
-    )
+    if model.source and not is_hub_name(model.source):
+        model = dataclasses.replace(model, source=str(home / Path(model.source).expanduser()))
+    return Profile(name, encoders, model, choice.language_model != file.profiles["default"].language_model, home)
 
 
 def _merge(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
@@ -131,7 +134,3 @@ def _entry(entries: Mapping[str, _Entry], table: str, name: str) -> _Entry:
     if name not in entries:
         raise BadValue(f'a profile names "{name}", but there is no table [{table}.{name}]')
     return entries[name]
-
-
-def _locate(source: str, home: Path) -> str:
-    return source if is_hub_name(source) else str(home / Path(source).expanduser())

@@ -34,6 +34,10 @@ class _Rewriter:
         weights = self.constants.get(node.input[1]) if node.op_type == "MatMul" else None
         return weights is not None and len(weights.dims) == 2 and weights.dims[1] >= MIN_COLUMNS
 
+    def is_vocabulary(self, node: onnx.NodeProto) -> bool:
+        """The table of token vectors is most of a small model's bytes, and float16 holds it well."""
+        return node.op_type == "Gather" and node.input[0] in self.constants and node.input[1] == "ids"
+
     def value(self, name: str) -> Floats:
         return numpy_helper.to_array(self.constants[name])
 
@@ -70,6 +74,11 @@ def quantize(graph: Path, samples: Sequence[Encoding]) -> bytes:
     absorbed: set[str] = set()
     for node in model.graph.node:
         if node.output[0] in absorbed:
+            continue
+        if rewriter.is_vocabulary(node):
+            halved = rewriter.constant(rewriter.value(node.input[0]).astype(np.float16))
+            rows = rewriter.add("Gather", halved, node.input[1])
+            rewriter.add("Cast", rows, to=onnx.TensorProto.FLOAT, output=node.output[0])
             continue
         if not rewriter.is_product(node):
             rewriter.nodes.append(onnx.NodeProto.FromString(node.SerializeToString()))

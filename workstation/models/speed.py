@@ -1,7 +1,7 @@
 """How fast the language model is on this machine, learnt from its calls."""
 
-import os
 from dataclasses import dataclass
+from itertools import takewhile
 
 from workstation.core.scorers import Prompt
 
@@ -48,7 +48,8 @@ class Speed:
 
     def _new_tokens(self, prompt: Prompt) -> float:
         text = _text(prompt)
-        return (len(text) - len(os.path.commonprefix([text, self._cached]))) / self.characters_a_token
+        shared = sum(1 for _ in takewhile(bool, map(str.__eq__, text, self._cached)))
+        return (len(text) - shared) / self.characters_a_token
 
     def _blend(self, old: float, new: float) -> float:
         return old + (new - old) * _NEWEST if self.calls else new

@@ -24,8 +24,8 @@ BATCH_TOKENS = 8192
 
 # tqdm's own lock starts a helper process, which fails under a TUI that has replaced stderr.
 tqdm.tqdm.set_lock(threading.RLock())
-transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
 
 
 def accelerator() -> str | None:
@@ -34,7 +34,7 @@ def accelerator() -> str | None:
     return "mps" if torch.backends.mps.is_available() else None
 
 
-class TorchNetwork(torch.nn.Module):
+class TorchNetwork(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, source: Path, role: Role, *, for_export: bool = False) -> None:
         super().__init__()
         self.role = role
