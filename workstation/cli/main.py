@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from workstation.cli import output
+from workstation.cli import ask, check, library, models, output, runs
 from workstation.core.errors import WorkstationError
 
 app = typer.Typer(
@@ -14,6 +14,21 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+for command in (
+    ask.ask,
+    check.check,
+    library.add,
+    library.sync,
+    library.remove,
+    library.status,
+    library.search,
+    runs.runs,
+    runs.show,
+    ask.resume,
+    models.setup,
+):
+    app.command()(command)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """A run's finished work. A resumed run starts from the top, and takes from here whatever was already done."""
 
 import hashlib
+import json
 import zlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import fields, is_dataclass
@@ -16,8 +17,18 @@ Save = Callable[[str, bytes, Collection[str]], None]
 
 
 @cache
-def adapter(shape: Any) -> TypeAdapter[Any]:
+def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
+
+
+def to_json(shape: type[Value], value: Value) -> str:
+    # Python's own encoder, because pydantic's refuses the lone surrogates of a file name that is not UTF-8.
+    return json.dumps(_adapter(shape).dump_python(value), separators=(",", ":"))  # type: ignore[arg-type]
+
+
+def from_json(shape: type[Value], text: str | bytes) -> Value:
+    value: Value = _adapter(shape).validate_python(json.loads(text))  # type: ignore[arg-type]
+    return value
 
 
 class Journal:
@@ -27,10 +38,10 @@ class Journal:
 
     def recall(self, key: object, shape: type[Value]) -> Value | None:
         body = self._done.get(_digest(key))
-        return None if body is None else adapter(shape).validate_json(zlib.decompress(body))  # type: ignore[arg-type]
+        return None if body is None else from_json(shape, zlib.decompress(body))
 
     def record(self, key: object, shape: type[Value], value: Value) -> None:
-        body = zlib.compress(adapter(shape).dump_json(value), 1)  # type: ignore[arg-type]
+        body = zlib.compress(to_json(shape, value).encode(), 1)
         self._done[_digest(key)] = body
         if self._save:
             self._save(_digest(key), body, set(_paths(value)))

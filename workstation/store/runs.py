@@ -1,5 +1,6 @@
 """The file of stored runs: each run's request, its events, its finished work and its result."""
 
+import os
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ MIGRATIONS = (
             PRIMARY KEY (run, key)
         );
         CREATE TABLE quoted (
-            path TEXT NOT NULL, run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, PRIMARY KEY (path, run)
+            path BLOB NOT NULL, run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, PRIMARY KEY (path, run)
         ) WITHOUT ROWID;
         CREATE INDEX quoted_by_run ON quoted (run);
         """,
@@ -87,15 +88,15 @@ class RunStore:
 
     def remember(self, run: str, key: str, body: bytes, paths: Collection[str]) -> None:
         """`paths` are the files whose text is in `body`."""
-        with transaction(self._connection) as db:
-            db.execute("INSERT OR REPLACE INTO journal SELECT id, ?, ? FROM runs WHERE id = ?", (key, body, run))
-            db.executemany(
-                "INSERT OR IGNORE INTO quoted SELECT ?, id FROM runs WHERE id = ?", [(p, run) for p in paths]
-            )
+        self._write_quoting(
+            "INSERT OR REPLACE INTO journal SELECT id, ?, ? FROM runs WHERE id = ?", (key, body), run, paths
+        )
 
-    def finish(self, run: str, status: str, answer: str | None, report: str, result: str) -> None:
+    def finish(
+        self, run: str, status: str, answer: str | None, report: str, result: str, paths: Collection[str]
+    ) -> None:
         sql = "UPDATE runs SET status = ?, answer = ?, report = ?, result = ? WHERE id = ?"
-        self._write(sql, status, answer, report, result, run)
+        self._write_quoting(sql, (status, answer, report, result), run, paths)
 
     def find(self, name: str) -> RunSummary:
         """A run by its id, by a part of the id that no other has, or as `last`."""
@@ -126,8 +127,10 @@ class RunStore:
         return dict(self._read("SELECT key, body FROM journal WHERE run = ?", run))
 
     def quoting(self, paths: Collection[str]) -> list[str]:
-        """The runs that hold text from any of these files."""
-        rows = (row for path in paths for row in self._read("SELECT run FROM quoted WHERE path = ?", path))
+        """The runs that hold text from any of these files or folders."""
+        sql = "SELECT run FROM quoted WHERE path = ? OR (path > ? AND path < ?)"
+        spans = ((path, path.rstrip(os.sep) + os.sep, path.rstrip(os.sep) + chr(ord(os.sep) + 1)) for path in paths)
+        rows = (row for span in spans for row in self._read(sql, *map(os.fsencode, span)))
         return sorted({str(run) for (run,) in rows})
 
     def delete(self, run: str) -> None:
@@ -153,3 +156,9 @@ class RunStore:
     def _write(self, sql: str, *values: object) -> None:
         with transaction(self._connection) as db:
             db.execute(sql, values)
+
+    def _write_quoting(self, sql: str, values: tuple[object, ...], run: str, paths: Collection[str]) -> None:
+        with transaction(self._connection) as db:
+            db.execute(sql, (*values, run))
+            rows = [(os.fsencode(path), run) for path in paths]
+            db.executemany("INSERT OR IGNORE INTO quoted SELECT ?, id FROM runs WHERE id = ?", rows)

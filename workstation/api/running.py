@@ -1,0 +1,144 @@
+"""Joins the loop and the report under one budget, and stores the run as it goes."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from workstation.api.library import Libraries
+from workstation.api.models import Models
+from workstation.api.request import Request
+from workstation.api.runs import Runs
+from workstation.core.claims import Evidence
+from workstation.core.errors import Cancelled
+from workstation.core.progress import OnProgress
+from workstation.core.settings.load import Settings
+from workstation.library.view import View
+from workstation.report.compose import compose
+from workstation.report.sections import count
+from workstation.research.advisor import Advisor
+from workstation.research.budget import Usage
+from workstation.research.events import Event, Finished, SectionWritten, Started
+from workstation.research.follow_up import in_full
+from workstation.research.inquiry import Inquiry
+from workstation.research.journal import Journal, from_json, to_json
+from workstation.research.loop import research
+from workstation.research.metrics import Metrics, targets_for
+from workstation.research.result import Run
+from workstation.research.steering import Steering
+from workstation.store.runs import RunStore, RunSummary
+
+NAMED_FILES = 3
+
+
+class Runner:
+    def __init__(self, settings: Settings, library: Libraries, models: Models, store: RunStore) -> None:
+        self._settings = settings
+        self._library = library
+        self._models = models
+        self._store = store
+
+    def stored_request(self, run: RunSummary) -> Request:
+        return from_json(Request, self._store.request(run.id))
+
+    def run(
+        self, request: Request, steering: Steering, on_progress: OnProgress, resumed: RunSummary | None = None
+    ) -> Generator[Event, None, None]:
+        earlier = Runs(self._store).load(request.after) if request.after else None
+        within = Path(request.within) if request.within else None
+        model, why_none = self._models.language_model()
+        self._library.use(request.library)
+        view = self._library.view(within=within, filters=request.filters, on_progress=on_progress)
+        encoders = self._models.encoders
+        encoders.warm("embedder", "reranker", "reader")
+        stored = to_json(Request, request)
+        summary = resumed or self._store.create(request.question, stored)
+        if resumed:
+            self._store.restart(summary.id, stored)
+        inquiry = Inquiry(
+            in_full(request.question, earlier) if earlier else request.question,
+            view,
+            encoders,
+            _with_options(self._settings, request),
+            Journal(self._store.journal(summary.id), partial(self._store.remember, summary.id)),
+            steering,
+            date.fromisoformat(summary.started[:10]),
+            earlier=[one.passage for claim in earlier.claims for one in claim.evidence if _is_current(view, one)]
+            if earlier
+            else (),
+        )
+        advisor = Advisor(inquiry, model)
+        inquiry.judge = advisor.judge if model else None
+        for text in filter(None, (why_none, *_what_the_view_lacks(view))):
+            inquiry.notice(text)
+        blank = Run(
+            summary.id,
+            inquiry.text,
+            "not_found",
+            None,
+            "",
+            (),
+            "user",
+            Metrics(),
+            (),
+            (),
+            (),
+            (),
+            Usage(),
+            summary.started,
+            model and model.name,
+        )
+        for event in _events(inquiry, advisor, blank):
+            if isinstance(event, Finished):
+                run = event.run
+                paths = {source.document.location for source in run.sources}
+                self._store.finish(run.id, run.status, run.answer, run.report, to_json(Run, run), paths)
+            elif not isinstance(event, SectionWritten):
+                body = to_json(type(event), event)
+                self._store.add_event(summary.id, type(event).__name__, body, inquiry.budget.seconds)
+            yield event
+            if steering.abandoned and not isinstance(event, Finished):
+                raise Cancelled(
+                    f"Run {summary.id} was left unfinished.", f"Go on with: workstation resume {summary.id}"
+                )
+
+
+def _events(inquiry: Inquiry, advisor: Advisor, blank: Run) -> Iterator[Event]:
+    yield Started(
+        blank.id, blank.question, inquiry.depth, targets_for(inquiry.settings), inquiry.budget.limits, blank.model
+    )
+    yield from inquiry.drain()
+    stopped = yield from research(inquiry, advisor)
+    yield Finished((yield from compose(inquiry, advisor, stopped, blank)))
+
+
+def _with_options(settings: Settings, request: Request) -> Settings:
+    own = settings.research
+    chosen = replace(
+        own,
+        depth=request.depth or own.depth,
+        rigour=request.rigour or own.rigour,
+        max_seconds=request.seconds or own.max_seconds,
+    )
+    return replace(settings, research=chosen)
+
+
+def _is_current(view: View, evidence: Evidence) -> bool:
+    document = evidence.passage.document
+    try:
+        return view.document(document.id).version == document.version
+    except KeyError:
+        return False
+
+
+def _what_the_view_lacks(view: View) -> Iterator[str]:
+    for notes, what in ((view.skipped, "could not be read"), (view.warnings, "could be read only in part")):
+        if notes:
+            named = "; ".join(f"{Path(note.path).name} ({note.reason})" for note in notes[:NAMED_FILES])
+            yield f"{count(len(notes), 'file')} {what}: {named}{'; …' * (len(notes) > NAMED_FILES)}."
+    if missing := view.missing_vectors():
+        yield (
+            f"The vectors were incomplete: {count(missing, 'passage')} could be found by keyword only. "
+            "For a search by meaning too, run `workstation add` on the folder."
+        )

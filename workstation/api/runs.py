@@ -1,0 +1,66 @@
+"""Stored runs."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workstation.core.errors import WorkstationError
+from workstation.store.runs import RunStore, RunSummary
+
+if TYPE_CHECKING:
+    from workstation.research.events import Event
+    from workstation.research.result import Run
+
+
+class Runs:
+    """A run is named by its id, by a part of the id that no other has, or as `last`."""
+
+    def __init__(self, store: RunStore) -> None:
+        self._store = store
+
+    def find(self, text: str = "", *, limit: int = 50) -> list[RunSummary]:
+        """The newest first; with `text`, those whose question or report holds it."""
+        return self._store.summaries(text, limit)
+
+    def summary(self, name: str) -> RunSummary:
+        return self._store.find(name)
+
+    def load(self, name: str) -> Run:
+        from workstation.research.journal import from_json
+        from workstation.research.result import Run
+
+        run_id = self._store.find(name).id
+        stored = self._store.result(run_id)
+        if stored is None:
+            raise WorkstationError(f"Run {run_id} did not finish.", f"Finish it with: workstation resume {run_id}")
+        return from_json(Run, stored)
+
+    def trace(self, name: str) -> list[Event]:
+        """The run's events, up to its report."""
+        from workstation.research import events
+        from workstation.research.journal import from_json
+
+        stored = self._store.events(self._store.find(name).id)
+        return [from_json(getattr(events, kind), body) for kind, body in stored]
+
+    def changed_sources(self, run: Run) -> dict[str, str]:
+        """The cited files that are no longer as the run read them, each with what has become of it."""
+        changes = {}
+        for path, version in {(one.document.path, one.document.version) for one in run.sources if one.cited}:
+            try:
+                with Path(path or "").open("rb") as file:
+                    if hashlib.file_digest(file, "sha256").hexdigest() != version:
+                        changes[str(path)] = "has changed since this run"
+            except OSError:
+                if path:
+                    changes[path] = "has been moved or deleted since this run"
+        return dict(sorted(changes.items()))
+
+    def quoting(self, paths: Collection[str]) -> list[str]:
+        return self._store.quoting(paths)
+
+    def delete(self, name: str) -> None:
+        self._store.delete(self._store.find(name).id)

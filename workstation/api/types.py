@@ -1,0 +1,65 @@
+"""The types that a run gives and takes. Importing them loads no model."""
+
+from workstation.core.claims import Claim, Conflict, Evidence, Side
+from workstation.core.documents import Document, Hit, Passage
+from workstation.core.progress import Progress
+from workstation.research.budget import Limits, Usage
+from workstation.research.events import (
+    ClaimFound,
+    ConflictFound,
+    CycleEnded,
+    CycleStarted,
+    Event,
+    Finished,
+    ModelCalled,
+    Notice,
+    PlanChanged,
+    PlanProposed,
+    Searched,
+    SectionWritten,
+    Started,
+    Steered,
+    Stopped,
+)
+from workstation.research.metrics import Metrics
+from workstation.research.plan import Query, Topic
+from workstation.research.result import Line, Run, Section, Source
+from workstation.research.steering import Steering
+from workstation.store.runs import RunSummary
+
+__all__ = [
+    "Claim",
+    "ClaimFound",
+    "Conflict",
+    "ConflictFound",
+    "CycleEnded",
+    "CycleStarted",
+    "Document",
+    "Event",
+    "Evidence",
+    "Finished",
+    "Hit",
+    "Limits",
+    "Line",
+    "Metrics",
+    "ModelCalled",
+    "Notice",
+    "Passage",
+    "PlanChanged",
+    "PlanProposed",
+    "Progress",
+    "Query",
+    "Run",
+    "RunSummary",
+    "Searched",
+    "Section",
+    "SectionWritten",
+    "Side",
+    "Source",
+    "Started",
+    "Steered",
+    "Steering",
+    "Stopped",
+    "Topic",
+    "Usage",
+]

@@ -1,0 +1,191 @@
+"""The `Workstation` object: all that a front end or a script needs."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack, get_args
+
+from workstation.api.library import NO_FILTERS, Libraries
+from workstation.api.models import Models
+from workstation.api.request import Request
+from workstation.api.runs import Runs
+from workstation.core.documents import Filters, Hit
+from workstation.core.errors import UsageError
+from workstation.core.plain import one_line
+from workstation.core.progress import OnProgress, ignore_progress
+from workstation.core.settings.load import find_home, load_settings
+from workstation.core.settings.research import Depth, Rigour
+from workstation.store.runs import RunStore
+
+if TYPE_CHECKING:
+    from workstation.api.checking import Check, Checker
+    from workstation.api.running import Runner
+    from workstation.library.sync import Changes
+    from workstation.research.events import Event
+    from workstation.research.result import Run
+    from workstation.research.steering import Steering
+
+# The encoders read about 100 words of a question. This leaves room for definitions and instructions.
+LONGEST_QUESTION = 2000
+
+
+class Options(TypedDict, total=False):
+    """The options of a run. What is left out comes from the settings."""
+
+    within: str | Path | None
+    """Use only this file or folder."""
+    filters: Filters
+    depth: Depth | None
+    rigour: Rigour | None
+    seconds: float | None
+    after: str | None
+    """A stored run that this question follows up."""
+    steering: Steering | None
+    on_progress: OnProgress
+    """Told of any indexing that has to come first."""
+
+
+class Workstation:
+    """Cheap to make: libraries and models open on first use. Close it, or use it in a `with` block.
+
+    The arguments beat the environment, which beats `config.toml` in the home.
+    """
+
+    def __init__(
+        self,
+        home: str | Path | None = None,
+        *,
+        library: str | None = None,
+        profile: str | None = None,
+        model: str | None = None,
+        llm: bool | None = None,
+    ) -> None:
+        self.home = find_home(home)
+        flags = {"library.name": library, "models.profile": profile, "models.model": model, "models.llm": llm}
+        self.settings = load_settings(self.home, flags)
+        self._store = RunStore(self.home / "runs.sqlite3")
+        self.runs = Runs(self._store)
+        self.models = Models(self.settings, self.home)
+        self.library = Libraries(self.settings, self.home, self.models, self.runs)
+
+    def add(self, *paths: str | Path, vectors: bool = True, on_progress: OnProgress = ignore_progress) -> Changes:
+        """Indexes files and folders, or brings them up to date."""
+        return self.library.add(paths, vectors=vectors, on_progress=on_progress)
+
+    def search(
+        self, query: str, *, within: str | Path | None = None, filters: Filters = NO_FILTERS, limit: int = 10
+    ) -> list[Hit]:
+        """One hybrid search, reranked."""
+        return self.library.search(query, within=Path(within) if within else None, filters=filters, limit=limit)
+
+    def research(self, question: str, **options: Unpack[Options]) -> Run:
+        """A whole run. `stream` takes the same options."""
+        from workstation.research.events import Finished
+
+        *_, last = self.stream(question, **options)
+        assert isinstance(last, Finished)
+        return last.run
+
+    def stream(self, question: str, **options: Unpack[Options]) -> Generator[Event, None, None]:
+        """A run as it happens. The last event is `Finished`."""
+        from workstation.research.steering import Steering
+
+        within, after = options.get("within"), options.get("after")
+        request = Request(
+            _checked(question, options),
+            self.library.name,
+            str(Path(within).expanduser().absolute()) if within else None,
+            options.get("filters", NO_FILTERS),
+            options.get("depth"),
+            options.get("rigour"),
+            options.get("seconds"),
+        )
+        if after:
+            earlier = self.runs.summary(after)
+            before = self._runner.stored_request(earlier)
+            same_place = {} if within else {"library": before.library, "within": before.within}
+            request = replace(request, after=earlier.id, **same_place)
+        return self._runner.run(
+            request, options.get("steering") or Steering(), options.get("on_progress", ignore_progress)
+        )
+
+    def resume(
+        self,
+        run: str,
+        *,
+        depth: Depth | None = None,
+        steering: Steering | None = None,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Generator[Event, None, None]:
+        """Goes on with a stored run, without repeating its searches or model calls. A greater `depth` goes further."""
+        from workstation.research.steering import Steering
+
+        summary = self.runs.summary(run)
+        request = self._runner.stored_request(summary)
+        request = replace(request, depth=depth, seconds=None) if depth else request
+        return self._runner.run(request, steering or Steering(), on_progress, summary)
+
+    def check(
+        self,
+        claim: str,
+        *,
+        within: str | Path | None = None,
+        filters: Filters = NO_FILTERS,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Check:
+        """What the sources say for and against one claim."""
+        from workstation.api.checking import require_claim
+
+        require_claim(claim)
+        return self._checker(within, filters, on_progress).check(claim)
+
+    def check_draft(
+        self,
+        path: str | Path,
+        *,
+        within: str | Path | None = None,
+        filters: Filters = NO_FILTERS,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Iterator[Check]:
+        """One check for each sentence of the file."""
+        return self._checker(within, filters, on_progress).check_draft(Path(path))
+
+    def close(self) -> None:
+        self.library.close()
+        self.models.close()
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _checker(self, within: str | Path | None, filters: Filters, on_progress: OnProgress) -> Checker:
+        from workstation.api.checking import Checker
+
+        view = self.library.view(within=Path(within) if within else None, filters=filters, on_progress=on_progress)
+        return Checker(view, self.models.encoders, self.settings.evidence, lambda: self.models.language_model()[0])
+
+    @property
+    def _runner(self) -> Runner:
+        from workstation.api.running import Runner
+
+        return Runner(self.settings, self.library, self.models, self._store)
+
+
+def _checked(question: str, options: Options) -> str:
+    question = one_line(question)
+    if not any(char.isalnum() for char in question):
+        raise UsageError("The question is empty.", 'Ask one, such as: workstation ask "Who signed the lease?"')
+    if len(question) > LONGEST_QUESTION:
+        fix = "Shorten it, or test a long text with: workstation check --draft FILE"
+        raise UsageError(f"The question has {len(question):,} characters, and the limit is {LONGEST_QUESTION:,}.", fix)
+    for name, value, allowed in (("depth", options.get("depth"), Depth), ("rigour", options.get("rigour"), Rigour)):
+        if value not in (None, *get_args(allowed)):
+            raise UsageError(f'There is no {name} "{value}".', f"Choose one of: {', '.join(get_args(allowed))}.")
+    if (seconds := options.get("seconds")) is not None and not 0 < seconds < float("inf"):
+        raise UsageError(f"The time must be more than 0 seconds, not {seconds:g}.")
+    return question

@@ -1,0 +1,148 @@
+"""`ask` and `resume`."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from workstation.cli import options, output
+from workstation.cli.batch import run_batch
+from workstation.cli.progress import Display
+from workstation.core.errors import Cancelled, UsageError
+from workstation.core.settings.research import Depth, Rigour
+
+if TYPE_CHECKING:
+    from workstation.api.types import Event, Run, Steering
+
+DepthOption = Annotated[Depth | None, Option(help="How far to go. auto starts quick, and goes on while it pays.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
+RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, a part of it, or 'last'.")]
+
+
+def ask(
+    question: Annotated[str | None, Argument(help="What you want to know.")] = None,
+    within: options.Within = None,
+    depth: DepthOption = None,
+    rigour: Annotated[Rigour | None, Option(help="How high the targets are.")] = None,
+    seconds: Annotated[float | None, Option("--time", metavar="SECONDS", help="The time for the whole run.")] = None,
+    after: Annotated[str | None, Option(metavar="RUN", help="Follow up a stored run, such as 'last'.")] = None,
+    batch: options.Batch = None,
+    as_json: options.Json = False,
+    quiet: Quiet = False,
+    library: options.Library = None,
+    profile: options.Profile = None,
+    model: options.Model = None,
+    no_llm: options.NoLlm = False,
+    paths: options.Paths = None,
+    types: options.Types = None,
+    authors: options.Authors = None,
+    since: options.Since = None,
+    until: options.Until = None,
+) -> None:
+    """Research a question, and print a cited report."""
+    from workstation.api.library import make_filters
+
+    if batch and question is not None:
+        raise UsageError("Both a question and --batch were given.", "Give one of them.")
+    filters = make_filters(paths, types, authors, since, until)
+    with options.open_workstation(library, profile, model, no_llm) as workstation:
+        told: set[str] = set()
+
+        def answer(text: str, place: Path | None) -> Run:
+            def start(steering: Steering, display: Display) -> Iterator[Event]:
+                return workstation.stream(
+                    text, within=place or within, filters=filters, depth=depth, rigour=rigour, seconds=seconds,
+                    after=after, steering=steering, on_progress=display,
+                )  # fmt: skip
+
+            return _watch(start, quiet or bool(batch), told)
+
+        def row(text: str, place: Path | None) -> dict[str, Any]:
+            run = answer(text, place)
+            if run.stop_reason == "user":
+                raise Cancelled("Interrupted.", "The rows above are complete.")
+            return run.to_json()
+
+        if batch:
+            run_batch(batch, "question", row)
+        else:
+            _finish(answer(question or "", None), as_json)
+
+
+def resume(
+    run: RunName,
+    depth: DepthOption = None,
+    as_json: options.Json = False,
+    quiet: Quiet = False,
+    profile: options.Profile = None,
+    model: options.Model = None,
+    no_llm: options.NoLlm = False,
+) -> None:
+    """Go on with a run that was cut off, or take a finished one deeper."""
+    with options.open_workstation(None, profile, model, no_llm) as workstation:
+
+        def start(steering: Steering, display: Display) -> Iterator[Event]:
+            return workstation.resume(run, depth=depth, steering=steering, on_progress=display)
+
+        _finish(_watch(start, quiet, set()), as_json)
+
+
+def print_report(run: Run) -> None:
+    if not sys.stdout.isatty():
+        output.result(run.report)
+        return
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    console = Console()
+    console.print(Markdown(run.report, hyperlinks=False), width=min(console.width, 110))
+
+
+def _finish(run: Run, as_json: bool) -> None:
+    output.result_json(run.to_json()) if as_json else print_report(run)
+    if run.stop_reason == "user":
+        raise Exit(130)
+
+
+def _watch(start: Callable[[Steering, Display], Iterator[Event]], quiet: bool, told: set[str]) -> Run:
+    """Shows a run's progress on stderr. Notices are shown even when it is `quiet`, each once."""
+    from workstation.api.types import Finished, Notice, Steering
+    from workstation.cli.trace import describe
+
+    steering, display = Steering(), Display()
+    events = start(steering, display)
+    # Until the first event there is only indexing, which Ctrl-C may simply end.
+    first = next(events)
+    display.clear()
+    with _wrapping_up_on_interrupt(steering):
+        for event in chain([first], events):
+            if isinstance(event, Finished):
+                return event.run
+            for line in describe(event, full=False):
+                if not quiet or (isinstance(event, Notice) and line not in told):
+                    told.add(line)
+                    output.note(line)
+    raise AssertionError("a run ends with Finished")
+
+
+@contextmanager
+def _wrapping_up_on_interrupt(steering: Steering) -> Iterator[None]:
+    def interrupted(number: int, frame: object) -> None:
+        if steering.stopping.is_set():
+            raise Cancelled("Interrupted.", "The run is stored; go on with: workstation resume last")
+        steering.wrap_up()
+        os.write(2, b"\nWrapping up. Press Ctrl-C again to leave at once.\n")
+
+    before = signal.signal(signal.SIGINT, interrupted)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)

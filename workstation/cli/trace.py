@@ -1,0 +1,48 @@
+"""A run's events as lines of text, for the live progress and for `show`."""
+
+from collections.abc import Iterator
+
+from workstation.api import types as t
+from workstation.core.plain import one_line
+
+_MARKS = {"open": "[ ]", "partial": "[~]", "answered": "[x]", "irrelevant": "[-]", "no_sources": "[?]"}
+
+
+def describe(event: t.Event, *, full: bool) -> Iterator[str]:
+    match event:
+        case t.Started():
+            yield f"Run {event.run}: depth {event.depth}, {event.model or 'no language model'}"
+        case t.Notice(text) | t.Steered(text):
+            yield one_line(text)
+        case t.PlanChanged(topics) if full:
+            yield from plan_lines(topics)
+        case t.CycleStarted(number):
+            yield f"Cycle {number}"
+        case t.Searched(query, hits, useful):
+            words = query.text if full or not query.phrase else query.phrase
+            private = " (private)" * (full and query.private)
+            where = "" if event.source == "library" else f" in {event.source}"
+            yield f"  {query.move}{where}: {one_line(words, None if full else 80)}{private} -> {useful} new of {hits}"
+        case t.ClaimFound(_, claim) if full or claim.answer:
+            yield f"  claim ({claim.certainty}): {one_line(claim.text, None if full else 100)}"
+        case t.ConflictFound(_, conflict):
+            yield f"  conflict: {' against '.join(one_line(side.statement, 40) for side in conflict.sides)}"
+        case t.ModelCalled(fallback=str(why)):
+            yield f"  model {event.task}: built-in logic used instead ({one_line(why).rstrip('.')})"
+        case t.ModelCalled():
+            yield f"  model {event.task}: {event.prompt_tokens} + {event.output_tokens} tokens, {event.seconds:.1f} s"
+        case t.CycleEnded(_, summary, metrics):
+            figures = f"coverage {metrics.coverage:.0%}, consensus {metrics.consensus:.0%}, confidence {metrics.confidence:.0%}"
+            yield f"  {summary}; {figures}"
+            if event.gap:
+                yield f"  gap: {one_line(event.gap, None if full else 100)}"
+        case t.Stopped(reason, detail):
+            yield f"Stopped ({reason}): {detail}"
+
+
+def plan_lines(topics: tuple[t.Topic, ...], parent: str | None = None, depth: int = 1) -> Iterator[str]:
+    for topic in topics:
+        if topic.parent == parent:
+            answer = f" = {one_line(topic.answer, 60)}" if topic.answer else ""
+            yield f"{'  ' * depth}{_MARKS[topic.status]} {topic.operation}: {one_line(topic.text)}{answer}"
+            yield from plan_lines(topics, topic.id, depth + 1)

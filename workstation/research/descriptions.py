@@ -1,0 +1,105 @@
+"""Finds the part of a question that describes something without naming it.
+
+"Where was [the author of the audit] born?" is a chain: look the description up, then put the name in its place.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from workstation.evidence.words import content_words
+from workstation.research.question import AUXILIARY, MASK, NAME, WH, YEAR, Question
+
+_WORD = r"[a-z][a-z-]*"
+_PREPOSITION = r"(?:of|in|on|at|for|from|to|with|by|under|during|about|into|before|after|as)"
+_NOUN = rf"(?!(?:{_PREPOSITION}|{AUXILIARY}|{WH}|the|a|an|and|or|that)\b){_WORD}"
+_MODIFIER = r"(?:[a-z]+(?:al|est|ing)|first|second|third|last|main|former|current|own|new|old)"
+
+_OWNED = re.compile(rf"(?:\b[Tt]he )?{NAME}['’]s? (?:{_MODIFIER} )?{_NOUN}(?: of (?:birth|death|origin))?")
+_ROLE_OF = re.compile(rf"\b(?:the (?:{_NOUN} )?)?{_NOUN} of (?:the )?(?:{_NOUN} ){{0,2}}{NAME}(?!{MASK}|['’]s)")
+_WITH_CLAUSE = re.compile(
+    rf"(?=(\b(?:the|an?|this) (?:(?:{_NOUN}|{NAME}) ){{0,4}}?{_NOUN},? "
+    rf"(?:(?:{_PREPOSITION} )?(?:who|whom|whose|that|which|where) |{_WORD}(?:ed|ing) (?:by |in |with )?{NAME}|"
+    rf"{NAME} (?:is|was|are|were|[a-z]+(?:ed|s)) )))"
+)
+_DEFINITE = re.compile(r"\b(?:the|our|this) ")
+
+# Where a description is the subject, its end is the question's own verb. These are the verbs that one can tell
+# from nouns without a parser.
+_BASE_VERBS = re.compile(
+    r" (?:work|live|die|study|attend|graduate|play|join|leave|go|come|get|receive|win|earn|write|make|become|begin|"
+    r"start|open|close|end|happen|occur|take|have|use|cost|serve|speak|belong|marry|run|hold|employ|sell|buy|pay|"
+    r"own|last|suffer|say|give|need|do)\b"
+)
+_PREDICATE = re.compile(
+    rf"(?: (?:first |last )?(?:[a-z]+ed|born|built|made|sold|held|known|written|taken|found|part))?"
+    rf"(?: {_PREPOSITION})?\W*$"
+)
+_ASKS_FOR_IT = frozenset(content_words("name called type kind amount number much many total"))
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    start: int
+    end: int
+    firm: bool
+    """The grammar demands a chain. Otherwise it is only worth a try when the plain question finds nothing."""
+
+
+def find_description(question: Question) -> Description | None:
+    """The innermost description, if the question asks something more than what it refers to."""
+    masked = question.masked
+    return next((found for found in _candidates(masked) if _leaves_a_question(masked, found)), None)
+
+
+def ask_for(question: Question, description: Description) -> Question:
+    """The question whose answer is the description's name."""
+    text = question.masked[description.start : description.end]
+    person = re.search(r"\b(?:who|person|\w+(?:er|or|ist|ent)|wife|husband|spouse|child|son|aunt|uncle)\b", _head(text))
+    article = "" if re.match(rf"(?i)(?:the|an?|this|our) |{NAME}", text) else "the "
+    return question.around(description.start, description.end, f"{'Who' if person else 'What'} is {article}", "?")
+
+
+def _head(description: str) -> str:
+    owned = re.search(rf"{MASK}['’]s? (.*)", description)
+    phrase = owned[1] if owned else description
+    words = re.split(rf" (?:{_PREPOSITION}|that|which|where|whose)\b|(?<=\bwho) |{MASK}", phrase)[0].split()
+    return words[-1] if words else ""
+
+
+def _candidates(masked: str) -> Iterator[Description]:
+    opening = re.match(rf"(?i)(?:{_PREPOSITION} )?{WH}\b", masked)
+    if not opening:
+        return
+    clauses = [match.span(1) for match in _WITH_CLAUSE.finditer(masked)]
+    for match in (*_OWNED.finditer(masked), *reversed(list(_ROLE_OF.finditer(masked)))):
+        asked = re.search(r"(?i)\b(?:what|which|many|much|whose) (?:\w+ )?$", masked[: match.start()])
+        if not asked or match[0].startswith(("the ", MASK)):
+            yield Description(*match.span(), firm=True)
+    for start, inside in reversed(clauses):
+        yield Description(start, _end(masked, start, inside), firm=True)
+    for match in reversed(list(_DEFINITE.finditer(masked))):
+        end = _end(masked, match.start(), match.end())
+        if len(content_words(masked[match.start() : end].replace(MASK, "x"))) >= 3:
+            yield Description(match.start(), end, firm=False)
+
+
+def _end(masked: str, start: int, inside: int) -> int:
+    """Where the description that begins at `start` ends. It reaches at least a word past `inside`."""
+    earliest = masked.find(" ", inside) if " " in masked[inside:] else len(masked.rstrip("?. "))
+    before = masked[:start]
+    if re.search(r"\b(?:do|does|did|will|can) (?!(?:we|i|you|they)\b)", before, re.I) and not _BASE_VERBS.search(
+        before
+    ):
+        verb = _BASE_VERBS.search(masked, earliest)
+        return verb.start() if verb else max(masked.rstrip("?. ").rfind(" "), earliest)
+    is_subject = re.search(r"(?i)\b(?:is|are|was|were) (?:the [\w ]+ of )?$", before)
+    wants_verb = is_subject and not re.match(r"(?i)(?:what|who|how \w+) (?:is|are|was|were) ", masked)
+    predicate = _PREDICATE.search(masked, earliest) if wants_verb else None
+    return predicate.start() if predicate else len(masked.rstrip("?. "))
+
+
+def _leaves_a_question(masked: str, description: Description) -> bool:
+    rest = YEAR.sub("", f"{masked[: description.start]} {masked[description.end :]}")
+    more = set(content_words(rest.replace(MASK, ""))) - _ASKS_FOR_IT
+    return bool(more) and not re.search(rf"{NAME},? or {NAME}", masked)

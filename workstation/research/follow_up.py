@@ -1,0 +1,34 @@
+"""Makes a follow-up question stand alone, from the run that it follows."""
+
+import re
+
+from workstation.research.question import YEAR, parse_question
+from workstation.research.result import Run
+
+_ELLIPSIS = re.compile(r"(?i)^(?:and )?(?:what|how) about\b|^and (?!(?:wh\w+|how)\b)")
+_PRONOUN = re.compile(r"(?i)\b(?:he|she|him|they|them|it|there|(?P<owner>his|her|its|their))\b")
+
+
+def in_full(text: str, earlier: Run) -> str:
+    """ "And in 2023?" repeats the earlier question for that year; "Where was she born?" is about its answer."""
+    asked, before = parse_question(text), parse_question(earlier.question)
+    if _ELLIPSIS.search(asked.text):
+        whole = before.text
+        if asked.named and before.named:
+            whole = whole.replace(before.named[-1], asked.named[0])
+        if asked.years:
+            year = str(asked.years[0])
+            whole = YEAR.sub(year, whole, count=1) if before.years else f"{whole.rstrip('?. ')} in {year}?"
+        if whole != before.text:
+            return whole
+    text = re.sub(r"(?i)^and,? (\w)", lambda match: match[1].upper(), text.strip())
+    answered = parse_question(f"by {earlier.answer or ''}").named
+    pronoun = _PRONOUN.search(text)
+    is_thing = bool(pronoun and pronoun[0].lower() in ("it", "its") and earlier.question.lower().startswith("who"))
+    subjects = (before.named if is_thing else answered or before.named)[:1]
+    if pronoun and subjects:
+        name = f"at {subjects[0]}" if pronoun[0].lower() == "there" else subjects[0] + "'s" * bool(pronoun["owner"])
+        return text[: pronoun.start()] + name + text[pronoun.end() :]
+    if not asked.named and before.named:
+        return f"{text.rstrip('?. ')} ({before.named[-1]})?"
+    return text

@@ -1,0 +1,1 @@
+"""The few general operations that a plan is made of."""

@@ -1,0 +1,98 @@
+"""Compare what was found for each option. Code does the comparing."""
+
+from workstation.core.claims import Finding
+from workstation.evidence.answers import same_answer
+from workstation.evidence.quantities import find_quantities
+from workstation.evidence.reading import read_statements
+from workstation.evidence.times import find_times
+from workstation.research.bridge import as_claim
+from workstation.research.comparisons import Comparison
+from workstation.research.inquiry import Inquiry
+from workstation.research.operations import look_up
+from workstation.research.track import Conclusion, Part, Track
+
+# A name and its adjective ("Norway", "Norwegian") are nearer than this in the embedder's space; two names are not.
+SAME_THING = 0.72
+# The entailment model is strict, so a statement holds well below one half.
+HOLDS = 0.25
+
+
+def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
+    comparison = track.comparison
+    assert comparison is not None
+    sides = [child for child in inquiry.children(track) if child.topic.label in comparison.options]
+    if len(sides) < 2 or not all(side.sent for side in sides):
+        return None
+    judge = _holds if comparison.measure == "statement" else _answer
+    found = [one for side in sides if (one := judge(inquiry, side))]
+    if len(found) < len(sides):
+        return None
+    verdict = _decide(inquiry, comparison, found)
+    if verdict is None:
+        return None
+    answer, reason = verdict
+    steps = [
+        step
+        for side, one in zip(sides, found, strict=True)
+        for step in one.steps or [f"{side.topic.text} {one.answer}."]
+    ]
+    parts = tuple(part for one in found for part in one.parts)
+    strength = min(one.strength for one in found) if comparison.measure != "statement" else 0.5
+    return Conclusion(answer, strength, parts, (*steps, reason))
+
+
+def _answer(inquiry: Inquiry, side: Track) -> Conclusion | None:
+    return look_up.conclude(inquiry, side, guess=True)
+
+
+def _holds(inquiry: Inquiry, side: Track) -> Conclusion | None:
+    """How firmly the best sentences about an option bear the statement out."""
+    statement = side.question.text
+    passages = [hit.passage for hit in side.ranked()]
+    own = [passage for passage in passages if passage.document.id in side.scope.documents] or passages
+
+    def judge() -> list[Finding]:
+        findings = read_statements(statement, own[:2], inquiry.scorers, limit=2)
+        scores = inquiry.scorers.entail([(finding.statement, statement) for finding in findings])
+        return [
+            Finding(one.evidence, one.statement, None, score.entails + 0.01 * score.neutral)
+            for one, score in zip(findings, scores, strict=True)
+        ]
+
+    judged = inquiry.journal.once(("holds", statement, [one.id for one in own[:2]]), list[Finding], judge)
+    best = max(judged, key=lambda finding: finding.strength, default=None)
+    if best is None:
+        return None
+    said = "Borne out" if best.strength >= HOLDS else "Not borne out"
+    return Conclusion(said, best.strength, (Part(side.id, statement, (as_claim(best, None, best.strength),)),))
+
+
+def _decide(inquiry: Inquiry, comparison: Comparison, found: list[Conclusion]) -> tuple[str, str] | None:
+    answers = [str(one.answer) for one in found]
+    if comparison.relation == "same":
+        vectors = inquiry.embed(answers)
+        same = same_answer(*answers) or float(vectors[0] @ vectors[1]) >= SAME_THING
+        return ("yes", "These are the same.") if same else ("no", "These differ.")
+    if comparison.relation == "all":
+        both = all(one.strength >= HOLDS for one in found)
+        return ("yes", "It holds for both.") if both else ("no", "The sources do not bear it out for both.")
+    if comparison.relation == "which":
+        option = comparison.options[max(range(len(found)), key=lambda n: found[n].strength)]
+        return option, f"The sources bear it out better for {option}."
+    values = [_value(answer, comparison.measure) for answer in answers]
+    if not all(values) or values[0] == values[1] or values[0][0] != values[1][0]:
+        return None
+    winner = values.index(min(values) if comparison.relation == "least" else max(values))
+    words = {"date": ("earlier", "later"), "amount": ("less", "more")}[comparison.measure]
+    return comparison.options[
+        winner
+    ], f"{answers[winner]} is {words[comparison.relation == 'most']} than {answers[1 - winner]}."
+
+
+def _value(answer: str, measure: str) -> tuple[str | float, ...]:
+    """What the answer measures, then its size. Empty if it has none."""
+    if measure == "date":
+        return next(
+            (("date", time.year, time.month or 0, time.day or 0) for time in find_times(answer) if time.year), ()
+        )
+    return next(((amount.dimension, amount.value) for amount in find_quantities(answer)), ())

@@ -1,0 +1,112 @@
+"""The built-in planner: chooses a question's operation from its grammar, and adds the topics that it needs."""
+
+import re
+
+from workstation.evidence.answers import asked_phrase
+from workstation.evidence.words import content_words
+from workstation.research.comparisons import find_comparison
+from workstation.research.descriptions import ask_for, find_description
+from workstation.research.formulas import figures_in, find_formula, is_owner
+from workstation.research.inquiry import Inquiry
+from workstation.research.plan import Author, Operation
+from workstation.research.question import AUXILIARY, WH, Question
+from workstation.research.track import Track
+from workstation.research.vocabulary import spell_out_chains
+
+_SURVEY = re.compile(
+    r"\b(?:summari[sz]e|(?:give|write|provide)\b.*\b(?:summary|overview|survey|review|account)|tell (?:me|us) about)\b"
+    r"|^(?:describe|explain|discuss|outline|compare|survey|review|overview|summary)\b"
+    r"|^how (?:should|can|could|to|do (?:i|we|you))\b|^how (?:does|do)\b.*\b(?:work|differ)\W*$"
+    r"|^what (?:is|are|has|have|was|were)\b.*\b(?:doing|done|known|being said)\b|^what (?:do|does)\b.*\b(?:know|say)\b"
+    r"|^what (?:is|has been) (?:happening|going on)|^what happened (?:at|with|in|during)\b"
+    r"|^what (?:are|were) the (?:\w+ )?(?:pros|arguments|advantages|benefits|risks|problems|issues|options|lessons)\b"
+    r"|^what [\w ]*\b(?:problems|issues|risks|changes|measures|steps|concerns|challenges) (?:has|have|did|does|do|were)\b",
+    re.I,
+)
+_EVERY = re.compile(
+    r"^(?:list|enumerate)\b|^(?:find|name|show|give|identify)\b.*\b(?:all|every|each)\b|\bof all\b", re.I
+)
+_SECOND_QUESTION = re.compile(rf",? and (?={WH} (?:\w+ )?{AUXILIARY}\b)", re.I)
+_NOW = re.compile(r"\b(?:now|today|current(?:ly)?|latest|at present|still)\b", re.I)
+_SINGULAR_S = ("ss", "us", "is", "ics", "series", "species", "news")
+
+
+def plan(inquiry: Inquiry, text: str, parent: Track | None = None, author: Author = "user") -> Track:
+    """Adds a question to the plan, with the topics that its answer depends on."""
+    question = inquiry.parse(spell_out_chains(text))
+    operation = _operation(inquiry, question)
+    if operation in ("survey", "collect"):
+        return inquiry.add(question, parent, operation, author=author)
+    second = _SECOND_QUESTION.search(question.masked)
+    if second and re.match(rf"(?i){WH}\b", question.masked):
+        track = plan(inquiry, question.text[: second.start()] + "?", parent, author)
+        subject = " ".join(question.around(0, second.start(), "", "").named[:1])
+        rest = question.text[second.end() :].capitalize()[0] + question.text[second.end() + 1 :]
+        plan(inquiry, re.sub(r"\b(?:it|he|she|they)\b", subject, rest, count=1) if subject else rest, track, author)
+        return track
+    if formula := find_formula(question):
+        track = inquiry.add(question, parent, "calculate", author=author, formula=formula)
+        _add_figures(inquiry, track)
+    elif comparison := find_comparison(question):
+        track = inquiry.add(question, parent, "compare", author=author, comparison=comparison)
+        for option, asked in zip(comparison.options, comparison.questions, strict=True):
+            decompose(inquiry, inquiry.add(inquiry.parse(asked), track, label=option))
+    else:
+        track = inquiry.add(question, parent, author=author)
+        decompose(inquiry, track)
+    return track
+
+
+def decompose(inquiry: Inquiry, track: Track, *, loosely: bool = False) -> None:
+    """If the question describes something without naming it, adds the topic that finds the name."""
+    settings = inquiry.settings
+    if not settings.follow_leads or track.hops >= settings.max_hops or track.scope.strict or inquiry.shelf.size() < 2:
+        return
+    description = find_description(track.question)
+    if description and description.firm != loosely:
+        inquiry.add(ask_for(track.question, description), track, description=description, hops=track.hops)
+
+
+def _operation(inquiry: Inquiry, question: Question) -> Operation:
+    masked = question.masked
+    if _SURVEY.search(masked) or _is_about_a_document(inquiry, question):
+        return "survey"
+    if _EVERY.search(masked) or (_asks_for_several(masked) and inquiry.shelf.size() > 1 and " or " not in masked):
+        return "collect"
+    return "look_up"
+
+
+def _asks_for_several(masked: str) -> bool:
+    if re.match(r"(?i)(?:which|who) of\b.* (?:are|were|have)\b|who are\b", masked):
+        return True
+    head = re.match(rf"(?i)(?:which|what) ((?:\S+ ){{1,3}}?){AUXILIARY}\b|(?:which|what) are the\b", masked)
+    noun = (head[1].split() if head[1] else asked_phrase(masked) or [""])[-1] if head else ""
+    plural = noun.endswith("s") and not noun.endswith(_SINGULAR_S)
+    return bool(head) and (
+        plural or noun in ("people", "staff") or (not noun.isalpha() and masked.startswith("Which "))
+    )
+
+
+def _is_about_a_document(inquiry: Inquiry, question: Question) -> bool:
+    """Whether it asks how things stand now with something that is a document's whole title."""
+    if not _NOW.search(question.masked):
+        return False
+    for piece in re.split(r": | [-–—] |[\"“”]", question.text)[:4]:
+        words = set(content_words(piece))
+        if words and piece != question.text:
+            titles = (set(content_words(one.meta.title)) for one in inquiry.shelf.named(piece, limit=5))
+            if any(len(words & title) >= 0.6 * len(title) for title in titles):
+                return True
+    return False
+
+
+def _add_figures(inquiry: Inquiry, track: Track) -> None:
+    question = track.question
+    owner = " ".join(question.text[a:b] for a, b in question.names if is_owner(question, a, b))
+    assert track.formula is not None
+    for figure in dict.fromkeys(figures_in(track.formula.term)):
+        when = f" in {figure.year}" if figure.year else ""
+        whose = f"the {figure.measure} of {owner}" if owner else figure.measure
+        asked = inquiry.parse(figure.question or f"What was {whose}{when}?")
+        asked = Question(asked.text, asked.names, f"{question.text} {question.aside}")
+        inquiry.add(asked, track, label=str(figure), figure=figure, scope=track.scope if track.scope.strict else None)

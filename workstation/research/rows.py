@@ -1,0 +1,111 @@
+"""Finds a figure among all the table rows of a few long documents.
+
+A page of figures is a poor match for a question by keywords or by vectors, but a row's label is an exact one.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ingest.rows import split_row
+from workstation.core.claims import Finding
+from workstation.core.documents import Hit, Passage
+from workstation.evidence.answers import AMOUNTS, expected_kind
+from workstation.evidence.quantities import find_quantities
+from workstation.evidence.statements import finding_at, units
+from workstation.evidence.words import content_words
+from workstation.research.inquiry import Inquiry
+from workstation.research.question import YEAR, find_years
+from workstation.research.search import wording
+from workstation.research.track import Track
+from workstation.research.vocabulary import synonyms_in
+
+# The F1 between a row's label and the measure asked for. Below it, the row is about something else.
+SAME_MEASURE = 0.72
+_NOT_A_MEASURE = frozenset(content_words("amount figure value year end fiscal annual usd reported total consolidated"))
+
+
+@dataclass(frozen=True, slots=True)
+class _Cell:
+    passage: Passage
+    span: tuple[int, int]
+    value: str
+    match: float
+
+
+def find_figure(inquiry: Inquiry, track: Track) -> Finding | None:
+    """The cell that the topic asks for, if it asks for an amount in a year and a row has that very name."""
+    question, figure = track.question, track.figure
+    year = figure.year if figure and figure.year else max(question.years, default=None)
+    is_open = re.match(r"(?i)(?:what (?:is|was|were|are)|how m)", re.sub(r"^.*, ", "", question.masked))
+    if year is None or not (figure or is_open or expected_kind(question.text) in AMOUNTS):
+        return None
+    measure = figure.measure if figure and figure.year else YEAR.sub("", wording(track))
+    wordings = [_words(text) for text in _rewordings(inquiry, measure)]
+    cells = [cell for document in track.scope.documents for cell in _cells(inquiry, document, year, wordings)]
+    if not cells:
+        return None
+    where = synonyms_in(f"{question.text} {question.aside}", inquiry.settings.synonyms)
+    places = [set(content_words(name)) for term, others in where.items() for name in (term, *others) if " " in name]
+    repeats = Counter(_digits(cell.value) for cell in cells)
+
+    def merit(cell: _Cell) -> float:
+        heading = " ".join((cell.passage.caption, *cell.passage.place.headings[-2:]))
+        asked_for = any(place <= set(content_words(heading)) for place in places)
+        return (
+            cell.match
+            + 0.3 * asked_for
+            + 0.1 * ("consolidated" in heading.casefold())
+            + 0.04 * min(repeats[_digits(cell.value)], 4)
+        )
+
+    best = max(cells, key=merit)
+    passage = best.passage
+    track.hits.setdefault(passage.id, Hit(passage, 0.0))
+    answer = with_scale(best.value, passage.caption)
+    return finding_at(
+        passage,
+        passage.start + best.span[0],
+        passage.start + best.span[1],
+        answer=answer,
+        strength=min(0.95, 0.75 * merit(best)),
+    )
+
+
+def with_scale(value: str, caption: str) -> str:
+    """A cell's amount with the scale that its table states once, such as "in millions"."""
+    scale = re.search(r"(?i)\b(thousand|million|billion)s\b", caption)
+    amount = re.sub(r"\(\s*([$£€]?)\s*([\d,.]+)\s*\)", r"\1\2", value).replace("$ ", "$")
+    negative = "-" if amount != value.replace("$ ", "$") else ""
+    is_plain = "%" not in value and not re.search(r"\.\d\d\b", value)
+    return f"{negative}{amount} {scale[1].lower()}" if scale and is_plain else f"{negative}{amount}"
+
+
+def _rewordings(inquiry: Inquiry, measure: str) -> list[str]:
+    others = synonyms_in(measure, inquiry.settings.synonyms)
+    return [measure, *(measure.replace(term, other) for term, wordings in others.items() for other in wordings)]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word for word in content_words(re.sub(r"\([^()]*\)", "", text)) if word.isalpha()) - _NOT_A_MEASURE
+
+
+def _digits(value: str) -> str:
+    return re.sub(r"\D", "", value)
+
+
+def _cells(inquiry: Inquiry, document: str, year: int, wordings: list[frozenset[str]]) -> Iterator[_Cell]:
+    wanted = frozenset().union(*wordings)
+    for passage in inquiry.shelf.passages(document):
+        if passage.role != "table" or str(year) not in passage.text or not wanted & set(content_words(passage.text)):
+            continue
+        for start, end in units(passage):
+            (_, label), *rest = split_row(passage.text[start:end])
+            words = _words(re.split(r",? net of\b|,? less\b", label)[0] + (" net" if " net of" in label else ""))
+            match = max(2 * len(words & one) / (len(words) + len(one) or 1) for one in wordings)
+            value = next(
+                (value for header, value in rest if find_years(header) == [year] and find_quantities(value)), None
+            )
+            if value and match >= SAME_MEASURE:
+                yield _Cell(passage, (start, end), value, match)

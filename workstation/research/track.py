@@ -1,0 +1,104 @@
+"""The work on one topic: what was searched, read and concluded."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from workstation.core.claims import Assessment, Claim, Conflict, Finding
+from workstation.core.documents import Hit, Passage
+from workstation.research.comparisons import Comparison
+from workstation.research.descriptions import Description
+from workstation.research.formulas import Figure, Formula
+from workstation.research.plan import Query, Topic
+from workstation.research.question import Question
+from workstation.research.scope import Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """A name from the evidence that the question does not contain."""
+
+    name: str
+    finding: Finding
+    """Where it was seen."""
+    strength: float
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """What one topic adds to a conclusion."""
+
+    topic: str
+    title: str
+    claims: tuple[Claim, ...]
+    conflicts: tuple[Conflict, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Conclusion:
+    answer: str | None
+    strength: float
+    parts: tuple[Part, ...]
+    steps: tuple[str, ...] = ()
+    """The working, when the answer is inferred from several parts."""
+    complete: bool = True
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [claim for part in self.parts for claim in part.claims]
+
+
+@dataclass(eq=False)
+class Track:
+    topic: Topic
+    question: Question
+    scope: Scope
+    hops: int = 1
+
+    # What the planner knows of it
+    description: Description | None = None
+    """The part of the parent's question that this topic is to put a name to."""
+    lead: Lead | None = None
+    """The earlier answer that it was filled in with."""
+    comparison: Comparison | None = None
+    formula: Formula | None = None
+    figure: Figure | None = None
+    later_steps: tuple[str, ...] = ()
+    """Questions that wait for this topic's answer, which takes the place of `#`."""
+
+    # Searching
+    sent: list[Query] = field(default_factory=list)
+    suggested: list[Query] = field(default_factory=list)
+    hits: dict[str, Hit] = field(default_factory=dict)
+    """By passage id. A score is the relevance to this topic."""
+    unread: list[Passage] = field(default_factory=list)
+    read: set[str] = field(default_factory=set)
+    leads: dict[str, Lead] = field(default_factory=dict)
+    """The leads that its own queries followed, by name."""
+    via: dict[str, Lead] = field(default_factory=dict)
+    """The lead that brought a passage, by the passage's id."""
+
+    # Reading
+    findings: list[Finding] = field(default_factory=list)
+    assessment: Assessment = field(default_factory=Assessment)
+    inferred: Conclusion | None = None
+    """An answer that no single passage gives: from two passages read together, or from a table's rows."""
+    growing: bool = False
+    """The last search added to a list or survey."""
+    closed: bool = False
+    """The user or the model said that it needs no more searches."""
+
+    @property
+    def id(self) -> str:
+        return self.topic.id
+
+    def update(self, **changes: Any) -> None:
+        self.topic = replace(self.topic, **changes)
+
+    def tried(self, move: str) -> bool:
+        return any(query.move == move for query in self.sent)
+
+    def ranked(self) -> list[Hit]:
+        return sorted(self.hits.values(), key=lambda hit: -hit.score)
+
+    def part(self) -> Part:
+        return Part(self.id, self.topic.text, self.assessment.claims, self.assessment.conflicts)
