@@ -60,7 +60,8 @@ class Attachment:
 class Parsed:
     blocks: Sequence[Block]
     title: str = ""
-    """A title that the reader saw in the text. The `stored_` values are the file's properties, and count for less."""
+    date: str | None = None
+    """As the reader saw them in the text. The `stored_` values are the file's properties, and count for less."""
     stored_title: str = ""
     stored_authors: tuple[str, ...] = ()
     stored_date: str | None = None

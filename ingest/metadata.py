@@ -121,7 +121,7 @@ def _date(
     for name in _DATE_FIELDS:
         if date := first_date(fields.get(name, "")):
             return date, "text"
-    if date := _dateline(opening):
+    if date := parsed.date or _dateline(opening):
         return date, "text"
     if parsed.stored_date:
         return parsed.stored_date, "metadata"

@@ -54,10 +54,12 @@ class _Writer:
         self._lone: Passage | None = None
         self._size = 0
         self._tables = 0
+        self._is_after_heading = False
 
     def heading(self, block: Heading) -> None:
         """One without text only closes the section before it."""
-        self._open = None
+        if not (block.is_statement and self._is_after_heading):
+            self._open = None
         self._leave_headings(block.level)
         if not (text := one_line(block.text)):
             return
@@ -66,6 +68,7 @@ class _Writer:
         self._headings.append((block.level, text))
         if block.is_statement:
             self._add(start, self._length, estimate_pieces(text), block.at, "body")
+            self._is_after_heading = True
 
     def paragraph(self, block: Paragraph) -> None:
         text = clean(block.text)
@@ -152,6 +155,7 @@ class _Writer:
         self, start: int, end: int, size: int, at: Place, role: Role, table: int | None = None, caption: str = ""
     ) -> None:
         self._unused.clear()
+        self._is_after_heading = False
         last = self._open
         if last and last.role == role and _same_surface(last.place, at) and self._size + size <= PASSAGE_PIECES:
             self._open = self._passages[-1] = Passage(last.start, end, "", last.place, role, table, caption)

@@ -2,8 +2,8 @@
 
 import re
 
-_RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+_RAISED = str.maketrans("0123456789-−+()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺⁽⁾")
 
 
 def raised(text: str) -> str:
-    return text.translate(_RAISED) if re.fullmatch(r"[-−+\d,–\s]+", text) else text
+    return text.translate(_RAISED) if re.fullmatch(r"[-−+\d,–()\s]+", text) else text

@@ -36,7 +36,7 @@ def join_lines(lines: Sequence[str]) -> str:
     for line in lines[1:]:
         last = pieces[-1]
         hyphen = last.endswith("-") and last[-2:-1].isalnum() and not line.startswith(("and ", "or ", "to "))
-        if not hyphen and not (_CJK.match(last[-1:]) and _CJK.match(line)):
+        if not hyphen and not last.endswith("\ufffe") and not (_CJK.match(last[-1:]) and _CJK.match(line)):
             pieces.append(" ")
         pieces.append(line)
     return "".join(pieces)

@@ -1,0 +1,164 @@
+"""A PDF table's columns, and which of the words above them head which."""
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from ingest.formats.pdf.spans import Row, Span
+from ingest.wrapping import join_lines
+
+_PERIOD = re.compile(
+    r"\b(?:19|20)\d\d\b|\b(?:end(?:ed|ing)|years?|quarters?|months|as of|as at|fiscal)\b|\b[A-Z][a-z]+ \d\d?,", re.I
+)
+
+
+@dataclass(slots=True)
+class Column:
+    left: float
+    right: float
+    rows: set[int] = field(default_factory=set)
+
+    def overlap(self, span: Span) -> float:
+        """Negative for a span beside it."""
+        return min(self.right, span.right) - max(self.left, span.left)
+
+
+def find_columns(cells: list[tuple[int, Span]]) -> list[Column]:
+    """Narrow cells first, so that one that runs across two columns does not make them one."""
+    columns: list[Column] = []
+    for row, span in sorted(cells, key=lambda cell: cell[1].right - cell[1].left):
+        touched = [column for column in columns if column.left < span.right and span.left < column.right]
+        if not touched:
+            columns.append(Column(span.left, span.right, {row}))
+        elif len(touched) == 1:
+            column = touched[0]
+            column.left, column.right = min(column.left, span.left), max(column.right, span.right)
+            column.rows.add(row)
+    merged: list[Column] = []
+    for column in sorted(columns, key=lambda column: column.left):
+        # A centred dash beside right-aligned figures.
+        if merged and not merged[-1].rows & column.rows and column.left - merged[-1].right < 1.2 * cells[0][1].height:
+            merged[-1].right = column.right
+            merged[-1].rows |= column.rows
+        else:
+            merged.append(column)
+    return merged
+
+
+def nearest(columns: list[Column], span: Span) -> int:
+    overlaps = [min(column.right, span.right) - max(column.left, span.left) for column in columns]
+    return overlaps.index(max(overlaps))
+
+
+def read_headers(rows: list[Row], columns: list[Column], labels_end: float) -> tuple[str, list[str], list[str]]:
+    """What stands above the row labels, each column's header, and what heads all columns alike."""
+    stacks: list[list[str]] = [[] for _ in columns]
+    corner: list[str] = []
+    shared: list[str] = []
+    for row in reversed(rows):
+        if row[0].left < labels_end and row[0].centre < columns[0].left - row[0].height:
+            corner.insert(0, row[0].text)
+            row = row[1:]
+        spans = [part for span in row for part in _parts(span, columns)]
+        if not spans:
+            continue
+        reaches = _reaches(spans, columns, [" ".join(stack) for stack in stacks])
+        if (
+            len(spans) == 1
+            and len(reaches[0]) == len(columns) > 1
+            and all(stacks)
+            and _PERIOD.search(spans[0].text)
+            and not re.search(r"\d{4}", spans[0].text)
+        ):
+            shared.insert(0, spans[0].text)
+            continue
+        for span, reach in reversed(list(zip(spans, reaches, strict=True))):
+            for index in reach:
+                stacks[index].insert(0, span.text)
+    return " ".join(corner), [join_lines(stack) if stack else "" for stack in stacks], shared
+
+
+def _parts(span: Span, columns: list[Column]) -> list[Span]:
+    """Neighbouring headers may stand closer than cells do. They part at a wide space between two columns."""
+    for offset, before, after in span.cuts:
+        if any(
+            span.left < one.right - 1 < after and before < other.right <= span.right + span.height
+            for one, other in pairwise(columns)
+        ):
+            rest = [(at - offset, left, right) for at, left, right in span.cuts if at > offset]
+            head = replace(span, text=span.text[:offset].strip(), right=before, cuts=[])
+            return [head, *_parts(replace(span, text=span.text[offset:], left=after, cuts=rest), columns)]
+    return [span]
+
+
+def _reaches(spans: list[Span], columns: list[Column], below: list[str]) -> list[range]:
+    """The columns under each span: one for a line of a wrapped header, several for the name of a group."""
+    own = [nearest(columns, span) for span in spans]
+    if len(spans) == len(columns) and len(set(own)) < len(own):
+        own = list(range(len(columns)))
+    singles = [range(index, index + 1) for index in own]
+    if len(spans) >= len(columns):
+        return singles
+    are_alike = len(set(below)) < len(below) and all(below)
+    if (
+        len(spans) > 1
+        and (groups := _repeating_groups(below, len(spans)))
+        and all(at in group for at, group in zip(own, groups, strict=True))
+    ):
+        return groups
+    reaches = []
+    for position, span in enumerate(spans):
+        covered = [index for index, column in enumerate(columns) if column.overlap(span) > 0]
+        is_dated = bool(_PERIOD.search(span.text)) and bool(below[own[position]])
+        is_aligned = len(covered) == 1 and _is_aligned(span, columns[covered[0]])
+        if not is_dated and (not any(below) or is_aligned) and len(covered) < 2 and not (are_alike and len(spans) == 1):
+            reaches.append(singles[position])
+            continue
+        first = reaches[-1].stop if reaches else 0
+        last = own[position + 1] if position + 1 < len(spans) else len(columns)
+        reaches.append(_centred(span, columns, first, last, own[position]))
+    return reaches
+
+
+def _repeating_groups(below: list[str], count: int) -> list[range]:
+    """`2024 2023 2024 2023` is two groups. A group ends where its first header comes again."""
+    if not all(below):
+        return []
+    starts = [index for index, header in enumerate(below) if header == below[0]]
+    if len(starts) != count:
+        return []
+    width = min(after - start for start, after in pairwise(starts))
+    return [range(start, after) for start, after in pairwise([*starts, min(len(below), starts[-1] + width)])]
+
+
+def _is_aligned(span: Span, column: Column) -> bool:
+    middle = (column.left + column.right) / 2
+    return (
+        min(abs(span.right - column.right), abs(span.left - column.left), abs(span.centre - middle) / 2)
+        < 0.7 * span.height
+    )
+
+
+def _centred(span: Span, columns: list[Column], first: int, last: int, own: int) -> range:
+    """The widest run of columns that the span is centred over, or else all that are free."""
+    runs = [range(start, end) for start in range(first, own + 1) for end in range(own + 1, last + 1)]
+    if not runs:
+        return range(own, own + 1)
+    pitch = (columns[-1].right - columns[0].right) / max(1, len(columns) - 1)
+
+    def offset(run: range) -> float:
+        # Figures are set to the right of their column, which begins where the one before it ends.
+        left = max(
+            columns[run[0] - 1].right if run[0] else columns[0].right - pitch, columns[run[0]].left - 4 * span.height
+        )
+        return abs(((left + columns[run[0]].left) / 2 + columns[run[-1]].right) / 2 - span.centre)
+
+    centred = [run for run in runs if offset(run) < 0.28 * pitch and len(run) > 1]
+    if centred:
+        return max(centred, key=len)
+    is_alone = first == 0 and last == len(columns)
+    return (
+        range(first, last)
+        if is_alone and _PERIOD.search(span.text) and not re.search(r"\d{4}", span.text)
+        else min(runs, key=offset)
+    )

@@ -1,0 +1,184 @@
+"""Pages of rows to blocks: regions in reading order, tables with their captions, and the prose between them."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from ingest.blocks import Block, Heading, Paragraph, Table
+from ingest.document import Place
+from ingest.formats.pdf.columns import regions
+from ingest.formats.pdf.margins import Page, strip_margins
+from ingest.formats.pdf.prose import UNITS, is_units, prose_blocks
+from ingest.formats.pdf.spans import FIGURE, Row, tidy
+from ingest.formats.pdf.tables import FoundTable, find_tables
+from ingest.roles import is_header_name
+from ingest.sentences import split_sentences
+from ingest.wrapping import join_lines
+
+_CONTENTS = re.compile(r"\b(?:contents|index|page|inhalt\w*|sommaire)\b", re.I)
+_TABLE_TITLE = re.compile(r"(?:Table|Tabelle|Tableau|Tabla|Exhibit|Schedule) [\dA-Z]")
+_CONTENTS_ENTRIES = 4
+_TITLE_LINES = 4
+_LONGEST_LEAD_IN = 150
+# So many headings on a first page make it a cover, whose lines do not head what follows.
+_COVER_HEADINGS = 5
+
+
+def lay_out(pages: list[Page]) -> list[Block]:
+    body_size = _body_size(pages)
+    strip_margins(pages, body_size)
+    blocks: list[Block] = []
+    for page in pages:
+        at = Place(page=page.number, page_label=page.label)
+        own: list[Block] = []
+        for region in regions(page.rows):
+            _add_region(own, [tidy(row) for row in region], body_size, at)
+        _continue_table(blocks, own)
+        blocks += _stack_headings(own)
+        blocks += [Paragraph(page.askew, at=at)] if page.askew else []
+        if (
+            page.number == 1
+            and len(pages) > 2
+            and sum(isinstance(b, Heading) for b in own) >= _COVER_HEADINGS
+            and _is_cover(own)
+        ):
+            blocks.append(Heading("", 0))
+    first = Place(page=1, page_label=pages[0].label) if pages else Place()
+    return blocks + [
+        Paragraph(text, "boilerplate", first) for page in pages[:1] for text in page.margin_texts if blocks
+    ]
+
+
+def _is_cover(blocks: list[Block]) -> bool:
+    return sum(isinstance(block, Paragraph) and block.text.endswith(".") for block in blocks) < len(blocks) / 3
+
+
+def _body_size(pages: list[Page]) -> float:
+    sizes: Counter[float] = Counter()
+    for page in pages:
+        for row in page.rows:
+            sizes[round(row[0].size * 2) / 2] += len(row[0].text)
+    return sizes.most_common(1)[0][0] if sizes else 10
+
+
+def _add_region(blocks: list[Block], rows: list[Row], body_size: float, at: Place) -> None:
+    right_edge = max((row[-1].right for row in rows), default=0)
+    before, done = len(blocks), 0
+    for table in find_tables(rows):
+        blocks += prose_blocks(rows[done : table.start], right_edge, body_size, at)
+        done = table.end
+        below = rows[done][0].text if done < len(rows) else ""
+        blocks += _table_blocks(table, blocks, below, at)
+    blocks += prose_blocks(rows[done:], right_edge, body_size, at)
+    if 0 < before < len(blocks):
+        # A sentence that runs from the foot of one column to the head of the next.
+        last, first = blocks[before - 1 : before + 1]
+        if isinstance(last, Paragraph) and isinstance(first, Paragraph) and last.text[-1] not in ".!?:。":
+            if first.text[0].islower() or len(last.text) > 100:
+                blocks[before - 1 : before + 1] = [replace(last, text=join_lines([last.text, first.text]))]
+
+
+def _table_blocks(table: FoundTable, above: list[Block], below: str, at: Place) -> list[Block]:
+    """May take the line of units out of `above`, since the caption holds it."""
+    top = [table.corner, *table.headers[1:]]
+    if _is_contents(table, above):
+        return [Paragraph(" ".join(filter(None, row)), "contents", at) for row in (top, *table.rows) if any(row)]
+    if len(top) == 2 and _is_form([top, *table.rows]):
+        return [
+            Paragraph(f"{name.rstrip(':')}: {value}" if name else value, at=at)
+            for name, value in (top, *table.rows)
+            if name or value
+        ]
+    has_figures = any(FIGURE.fullmatch(cell) for row in table.rows for cell in row[1:])
+    is_note = bool(UNITS.search(table.corner) or table.corner.startswith("(")) or (
+        has_figures and len(table.corner) > 24
+    )
+    is_period = bool(re.search(r"\b(?:ended|ending|as of|at)\b|\d", table.corner, re.I))
+    in_caption = is_note or is_period
+    title, units = _title_above(above)
+    title = below if _TABLE_TITLE.match(below) and not _TABLE_TITLE.match(title) else title
+    parts = (title, units, table.corner if in_caption else "", table.shared)
+    caption = " ".join(dict.fromkeys(part.strip(" ,:") for part in parts if part))
+    return [Table(["" if in_caption else table.corner, *table.headers[1:]], table.rows, caption, at)]
+
+
+def _is_form(rows: list[list[str]]) -> bool:
+    labels = [row[0] for row in rows if row[0]]
+    return all(label.endswith(":") for label in labels) or sum(map(is_header_name, labels)) >= max(2, len(labels) / 3)
+
+
+def _is_contents(table: FoundTable, above: list[Block]) -> bool:
+    """Titles with rising page numbers, under a word that says so."""
+    numbers = [int(row[-1]) for row in table.rows if row[-1].isdecimal() and len(row[-1]) < 4]
+    if len(table.headers) > 4 or len(numbers) < max(_CONTENTS_ENTRIES, len(table.rows) / 2):
+        return False
+    falls = sum(after < before for before, after in pairwise(numbers))
+    texts = [block.text for block in above if not isinstance(block, Table) and len(block.text) < 80]
+    return falls <= len(numbers) / 10 and any(map(_CONTENTS.search, [*table.headers, *texts]))
+
+
+def _title_above(above: list[Block]) -> tuple[str, str]:
+    """The heading or the sentence that leads into a table, and its units."""
+    units = ""
+    titles: list[str] = []
+    for back, block in enumerate(above[:-6:-1], 1):
+        if isinstance(block, Table):
+            # The second part of a statement, under a header of its own.
+            return " ".join(titles) or (block.caption if back == 1 else ""), units
+        if isinstance(block, Heading):
+            titles.insert(0, block.text)
+        elif is_units(block.text):
+            units = block.text
+            if back == 1 and not any(isinstance(other, Paragraph) for other in above[-2:-1]):
+                above.pop()
+        elif len(block.text) < 70 and not block.text.endswith((".", ":")) and not titles:
+            titles.insert(0, block.text)
+            continue
+        elif not titles:
+            start, end = split_sentences(block.text)[-1]
+            sentence = block.text[start:end]
+            stated = re.search(r"\([^()]*\)", sentence[-110:])
+            units = units or (
+                stated[0] if stated and UNITS.search(stated[0]) and len(sentence) > _LONGEST_LEAD_IN else ""
+            )
+            leads_in = sentence.endswith(":") or re.search(r"\b(?:table|follow)", sentence, re.I)
+            if _TABLE_TITLE.match(block.text):
+                sentence = block.text
+            elif not leads_in:
+                break
+            return (
+                sentence if len(sentence) <= _LONGEST_LEAD_IN else sentence[:_LONGEST_LEAD_IN].rpartition(" ")[0]
+            ), units
+        else:
+            break
+    return " ".join(titles[-3:]), units
+
+
+def _continue_table(earlier: list[Block], page: list[Block]) -> None:
+    """A table that runs over from the page before keeps its headers and caption."""
+    if not (earlier and page and isinstance(last := earlier[-1], Table) and isinstance(first := page[0], Table)):
+        return
+    if len(last.headers) == len(first.headers) and (not any(first.headers) or first.headers == last.headers):
+        page[0] = replace(
+            first, headers=last.headers, caption=first.caption if first.caption not in last.caption else last.caption
+        )
+
+
+def _stack_headings(blocks: list[Block]) -> list[Block]:
+    """Headings straight under each other head the same text, whatever their type: none may close the one above."""
+    stacked: list[Block] = []
+    for are_headings, group in groupby(blocks, lambda block: isinstance(block, Heading)):
+        run = list(group)
+        if not are_headings:
+            if stacked and isinstance(last := stacked[-1], Heading) and isinstance(run[0], Table):
+                stacked[-1] = replace(last, is_statement=False)
+            stacked += run
+            continue
+        headings = [block for block in run if isinstance(block, Heading)]
+        level = min(heading.level for heading in headings) - 1
+        for position, heading in enumerate(headings):
+            level = max(level + 1, min(later.level for later in headings[position:]))
+            # More lines than a title has are a cover or a list, and are text as well.
+            stacked.append(replace(heading, level=level, is_statement=heading.is_statement or len(run) > _TITLE_LINES))
+    return stacked

@@ -1,0 +1,123 @@
+"""Runs of words with their place on the page, and the rows that they form. Lengths are points, from the top left."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ingest.wrapping import LIST_ITEM
+
+FIGURE = re.compile(
+    r"[-+−–~<>]?[$£€¥]? ?\(? ?[-−–$£€]? ?(?:\d[\d,.']*|\.\d+) ?(?:%|x|pts?|bps)? ?\)? ?%?[*†⁰-⁹¹²³⁽⁾]*|[$£€]? ?[-–—−]{1,2} ?%?"
+    r"|n/?[am]|N/?[AM]|\*{1,2}"
+)
+RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_CURRENCY = frozenset("$£€¥")
+_CLOSERS = frozenset({"%", ")", ")%", "%)", "pts", "bps"})
+_RAISED_MARK = re.compile("[⁰-⁹¹²³⁽⁾,]+")
+_SYMBOL_BULLET = re.compile("[\uf000-\uf0ffo§Ø]")
+# In heights of the text. A space is about 0.25, and a justified line seldom stretches it beyond 0.9.
+CELL_GAP = 0.9
+FIGURE_GAP = 0.42
+
+
+@dataclass(slots=True)
+class Span:
+    """Words with no more than a space between them. Mutable, because a page makes and merges thousands."""
+
+    text: str
+    left: float
+    right: float
+    top: float
+    bottom: float
+    size: float
+    bold: bool = False
+    order: int = 0
+    """The place in the page's drawing order, which is usually the reading order."""
+    cuts: list[tuple[int, float, float]] = field(default_factory=list)
+    """The wider spaces: where the next word starts in the text, and the gap's two edges."""
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+
+Row = list[Span]
+
+
+def row_text(row: Row) -> str:
+    if len(row) == 1:
+        return row[0].text
+    is_reversed = all(RIGHT_TO_LEFT.search(span.text) for span in row)
+    return " ".join(span.text for span in (row[::-1] if is_reversed else row))
+
+
+def form_rows(spans: Iterable[Span]) -> list[Row]:
+    """From top to bottom, and each from left to right."""
+    rows: list[Row] = []
+    middle = height = 0.0
+    for span in sorted(spans, key=lambda span: span.top + span.bottom):
+        own_middle, own_height = (span.top + span.bottom) / 2, span.bottom - span.top
+        if rows and own_middle - middle < 0.45 * min(max(height, own_height), 1.6 * min(height, own_height)):
+            rows[-1].append(span)
+            if own_height <= height:
+                continue
+        else:
+            rows.append([span])
+        middle, height = own_middle, own_height
+    return [sorted(row, key=lambda span: span.left) for row in rows]
+
+
+def tidy(row: Row) -> Row:
+    """Joins what is one cell although it was drawn apart: a bullet and its item, a figure and its signs."""
+    if len(row) == 1:
+        return row
+    cells: Row = []
+    currency = ""
+    for span in row:
+        last = cells[-1] if cells else None
+        if span.text in _CURRENCY:
+            currency = span.text
+            continue
+        if currency and FIGURE.fullmatch(span.text):
+            span.text = currency + span.text
+        elif currency:
+            cells.append(
+                Span(currency, span.left - 2 * span.height, span.left - span.height, span.top, span.bottom, span.size)
+            )
+        currency = ""
+        if last is None:
+            cells.append(span)
+        elif _RAISED_MARK.fullmatch(span.text) or (span.text in _CLOSERS and last.text[-1] in "0123456789)—–-"):
+            last.text += span.text if span.text[0] not in "pb" else f" {span.text}"
+        elif _is_one_cell(last, span, is_first=len(cells) == 1):
+            gap = "" if span.left - last.right < 0.1 * span.height else " "
+            marker = "•" if _SYMBOL_BULLET.fullmatch(last.text) else last.text
+            main = span if len(span.text) > len(last.text) else last
+            is_reversed = RIGHT_TO_LEFT.search(marker) and RIGHT_TO_LEFT.search(span.text)
+            text = span.text + gap + marker if is_reversed else marker + gap + span.text
+            bold = main.bold and (span.bold or len(span.text) < 4)
+            cells[-1] = Span(
+                text, last.left, max(span.right, last.right), main.top, main.bottom, main.size, bold, last.order
+            )
+        else:
+            cells.append(span)
+    if currency and cells:
+        cells[-1].text += f" {currency}"
+    return cells or row[:1]
+
+
+def _is_one_cell(last: Span, span: Span, is_first: bool) -> bool:
+    gap = (span.left - last.right) / (max(last.height, span.height) or 1)
+    if FIGURE.fullmatch(span.text):
+        return gap < (0.1 if FIGURE.fullmatch(last.text) else FIGURE_GAP)
+    is_marker = len(last.text) <= 7 and (
+        bool(_SYMBOL_BULLET.fullmatch(last.text) or _RAISED_MARK.fullmatch(last.text))
+        or bool((marker := LIST_ITEM.match(f"{last.text} X")) and marker.end() >= len(last.text))
+    )
+    return gap < FIGURE_GAP or (
+        is_marker and gap < 5 and (is_first or (len(last.text) == 1 and last.text not in "-–—*"))
+    )

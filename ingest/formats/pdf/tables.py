@@ -1,0 +1,270 @@
+"""Tables in a PDF, found by their aligned cells: ruled lines are often absent, and costly to read."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from ingest.formats.pdf.headers import Column, find_columns, nearest, read_headers
+from ingest.formats.pdf.spans import FIGURE, Row, Span
+from ingest.wrapping import join_lines
+
+_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\([\da-z]\)|[*⁰-⁹¹²³⁽⁾]+)?")
+_OPEN_END = re.compile(
+    r"(?:\b(?:and|or|of|to|for|from|in|on|by|at|the|with|net|before|after|per|less)|[,;&—–/-]|\([^)]*)$"
+)
+_MARK = re.compile(r"(?<=[\d)%])[⁰-⁹¹²³⁽⁾]+$")
+# Lines with one cell between two rows: sub-headings, and a label that wraps.
+_LONE_LINES = 5
+_HEADER_LINES = 7
+# In heights of the text: the white space that ends a table, and the most between two lines of one cell.
+_TABLE_GAP = 3.2
+_LINE_GAP = 0.45
+
+
+@dataclass(frozen=True, slots=True)
+class FoundTable:
+    start: int
+    end: int
+    """The rows of the region that it takes."""
+    headers: list[str]
+    rows: list[list[str]]
+    corner: str = ""
+    """What stands above the row labels, often the units."""
+    shared: str = ""
+    """What heads all columns, such as "Year ended 31 March"."""
+
+
+def find_tables(rows: list[Row]) -> Iterator[FoundTable]:
+    floor = index = 0
+    while index < len(rows):
+        if len(rows[index]) < 2:
+            index += 1
+            continue
+        end = _end(rows, index)
+        if table := _read(rows, _start(rows, index, end, floor), end):
+            yield table
+            floor = end
+        index = end
+
+
+def _has_figures(row: Row) -> bool:
+    """Years alone make a header, and so does a rate or a footnote mark among words."""
+    figures = [span.text for span in row[1:] if FIGURE.fullmatch(span.text)]
+    years = [text for text in figures if _YEAR.fullmatch(text)]
+    return len(figures) > len(years) and (len(years) < 2 or len(figures) >= 2 * len(years))
+
+
+def _gap(upper: Row, lower: Row) -> float:
+    return (lower[0].top - upper[0].bottom) / upper[0].height
+
+
+def _end(rows: list[Row], first: int) -> int:
+    """After the last row of several cells, before prose or the next table's header."""
+    last, values_left, has_figures = first, rows[first][1].left, _has_figures(rows[first])
+    for index in range(first + 1, len(rows)):
+        row = rows[index]
+        if _gap(rows[index - 1], row) > _TABLE_GAP:
+            break
+        if len(row) > 1:
+            if has_figures and _starts_anew(rows, index, last):
+                break
+            if _has_figures(row):
+                values_left = max(values_left, row[1].left) if has_figures else row[1].left
+                has_figures = True
+            last = index
+            continue
+        span = row[0]
+        runs_across = span.left < values_left - 6 * span.height and span.right > values_left + span.height
+        if runs_across and (has_figures or len(span.text) > 60) and not _continues_label(rows, index, last):
+            break
+        if index - last > _LONE_LINES and span.left < values_left - span.height:
+            break
+    end = last + 1
+    while end < len(rows) and _is_last_cell_line(rows[last], rows[end - 1], rows[end]):
+        end += 1
+    return end
+
+
+def _continues_label(rows: list[Row], index: int, last: int) -> bool:
+    """A long sub-heading, not a sentence, with figures straight below."""
+    text = rows[index][0].text
+    below = rows[index + 1] if index + 1 < len(rows) else []
+    return (
+        _has_figures(below)
+        and len(text) < 130
+        and not text.endswith(".")
+        and _gap(rows[index], below) < 1
+        and index - last < 3
+    )
+
+
+def _starts_anew(rows: list[Row], index: int, last: int) -> bool:
+    """A row of years or words above more figures, set off from the rows before."""
+    row = rows[index]
+    if _has_figures(row) or not any(map(_has_figures, rows[index + 1 : index + _HEADER_LINES])):
+        return False
+    are_years = sum(bool(re.search(r"\b(?:19|20)\d\d\b", span.text)) for span in row[1:]) >= max(1, len(row) - 2)
+    is_set_off = index - last > 1 or _gap(rows[last], row) > 1
+    has_words = any(not FIGURE.fullmatch(span.text) for span in rows[last][1:])
+    return (are_years or is_set_off) and not has_words
+
+
+def _is_last_cell_line(full: Row, above: Row, row: Row) -> bool:
+    if len(row) > 1 or _gap(above, row) > _LINE_GAP:
+        return False
+    span = row[0]
+    in_first = span.right < full[1].left and (span.text[0].islower() or bool(_OPEN_END.search(above[0].text)))
+    return in_first or any(abs(span.left - cell.left) < 2 for cell in full[1:])
+
+
+def _start(rows: list[Row], first: int, end: int, floor: int) -> int:
+    """Takes in the lines above that stand over the figures and not over the labels."""
+    body = [row for row in rows[first:end] if _has_figures(row)]
+    if not body:
+        return first
+    values_left = median(row[1].left for row in body)
+    right = max(row[-1].right for row in body)
+    middle = (min(row[0].left for row in body) + right) / 2
+    start = first
+    while start > floor and first - start < _HEADER_LINES and _gap(rows[start - 1], rows[start]) < 1.6:
+        span = rows[start - 1][0]
+        is_title = abs(span.centre - middle) < 2 * span.height and not re.search(r"ended|as of", span.text, re.I)
+        if span.left < values_left - 5 * span.height or span.left > right or is_title or span.text.endswith("."):
+            # A sub-heading may stand between a lone header and the first row.
+            above = rows[start - 2][0] if start - 2 >= floor else span
+            if not (
+                start == first
+                and _has_figures(rows[first])
+                and len(span.text) < 60
+                and above.left > values_left - 2 * span.height
+            ):
+                break
+        start -= 1
+    return start
+
+
+def _header_count(rows: list[Row]) -> int:
+    first_figures = next((index for index, row in enumerate(rows) if _has_figures(row)), None)
+    if first_figures is not None and first_figures <= _HEADER_LINES + _LONE_LINES:
+        left = min(row[0].left for row in rows[first_figures:])
+        count = first_figures
+        # Sub-headings and the first line of a wrapped label belong to the body.
+        while count and len(rows[count - 1]) == 1 and rows[count - 1][0].left < left + 4 * rows[count - 1][0].height:
+            count -= 1
+        labelled = [at for at in range(count) if len(rows[at]) > 1 and abs(rows[at][0].left - left) < 2]
+        if len(labelled) < 2 or not _is_row_of_words(rows[labelled[1]], rows[first_figures]):
+            return count
+    count = 1
+    while (
+        count < min(len(rows) - 1, 3)
+        and _gap(rows[count - 1], rows[count]) < _LINE_GAP
+        and all(s.bold for s in rows[count])
+    ):
+        count += 1
+    return count
+
+
+def _is_row_of_words(row: Row, with_figures: Row) -> bool:
+    has_words = any(not FIGURE.fullmatch(span.text) for span in with_figures[1:])
+    return has_words and not row[-1].bold and len(row) >= len(with_figures) - 1
+
+
+def _read(rows: list[Row], start: int, end: int) -> FoundTable | None:
+    lines = rows[start:end]
+    count = _header_count(lines)
+    heads, body = lines[:count], lines[count:]
+    wide = [row for row in body if len(row) > 1]
+    if not wide:
+        return None
+    left = min(row[0].left for row in body)
+    labels_end = min(min(row[1].left for row in wide), left + 12 * wide[0][0].height) - 1
+    if heads and len(heads[-1]) > 2 and heads[-1][0].left <= left + 2:
+        labels_end = min(labels_end, heads[-1][1].left - 1)
+
+    def is_label(span: Span) -> bool:
+        return span.left < labels_end and (span.left < left + 4 * span.height or not FIGURE.fullmatch(span.text))
+
+    cells = [(at, s) for at, row in enumerate(body) if len(row) > 1 for s in (row[1:] if is_label(row[0]) else row)]
+    columns = find_columns(cells)
+    is_figures = any(map(_has_figures, body))
+    if not _is_table(lines, wide, columns, is_figures):
+        return None
+    grid = []
+    for row in body:
+        texts = [""] * (len(columns) + 1)
+        for position, span in enumerate(row):
+            is_subheading = len(row) == 1 and span.left < columns[0].left - 2 * span.height
+            at = 0 if position == 0 and (is_label(span) or is_subheading) else nearest(columns, span) + 1
+            texts[at] = f"{texts[at]} {_MARK.sub('', span.text) if at else span.text}".lstrip()
+        grid.append(texts)
+    corner, headers, shared = read_headers(heads, columns, labels_end)
+    joined = _join_labels(grid, body, columns) if _is_statement(grid) else _join_cells(grid, body)
+    return FoundTable(start, end, ["", *headers], joined, corner, " ".join(shared))
+
+
+def _is_table(lines: list[Row], wide: list[Row], columns: list[Column], is_figures: bool) -> bool:
+    """Stretched lines of justified prose have gaps too, but not one under another."""
+    several = [row for row in lines if len(row) > 1]
+    if len(several) < 2:
+        return is_figures and (len(wide[0]) > 2 or len(lines) > 1)
+    if is_figures:
+        return True
+    aligned = sum(
+        any(
+            min(abs(a.left - b.left), abs(a.right - b.right), abs(a.centre - b.centre)) < 1.5
+            for a in upper[1:]
+            for b in lower[1:]
+        )
+        for upper, lower in pairwise(several)
+    )
+    is_regular = len(columns) < max(map(len, several)) + 2
+    return is_regular and 2 * aligned >= len(several) - 1 and aligned > 0 and (len(several) > 2 or len(wide[0]) > 2)
+
+
+def _is_statement(grid: list[list[str]]) -> bool:
+    values = [cell for row in grid for cell in row[1:] if cell]
+    return sum(bool(FIGURE.fullmatch(cell)) for cell in values) >= 0.8 * len(values)
+
+
+def _join_labels(grid: list[list[str]], lines: list[Row], columns: list[Column]) -> list[list[str]]:
+    """A long label wraps, with its figures beside its last line, its first, or between the two."""
+    joined = [grid[0]]
+    room = columns[0].left - min(line[0].left for line in lines)
+    for row, (above, line) in zip(grid[1:], pairwise(lines), strict=True):
+        last, gap = joined[-1], _gap(above, line)
+        had_figures, has_figures = any(last[1:]), any(row[1:])
+        runs_on = row[0][:1].islower() or bool(_OPEN_END.search(last[0]))
+        is_full = above[0].right > columns[0].left - 0.2 * room and not last[0].endswith(":")
+        wraps = gap < _LINE_GAP + 0.2 * runs_on and (runs_on or (is_full and not had_figures))
+        if last[0] and not (had_figures and has_figures) and (gap < -0.25 or (wraps and not last[0].endswith(":"))):
+            label = join_lines([last[0], row[0]]).strip()
+            joined[-1] = [label, *(last[1:] if had_figures else row[1:])]
+        else:
+            joined.append(row)
+    return joined
+
+
+def _join_cells(grid: list[list[str]], lines: list[Row]) -> list[list[str]]:
+    """Lines within a row stand closer than rows do. Where all stand alike, a row begins in the first column."""
+    gaps = [_gap(above, line) for above, line in pairwise(lines)]
+    is_padded = bool(gaps) and max(gaps) > min(gaps) + 0.25
+    tightest = min((gap for gap in gaps if gap > -0.3), default=0)
+    joined = [grid[0]]
+    for row, gap in zip(grid[1:], gaps, strict=True):
+        last = joined[-1]
+        both = [(old, new) for old, new in zip(last, row, strict=True) if old and new]
+        clash = any(FIGURE.fullmatch(old) and FIGURE.fullmatch(new) for old, new in both)
+        is_partial = sum(map(bool, row)) < sum(map(bool, last))
+        runs_on = (
+            not row[0]
+            or all(new[0].islower() for _, new in both)
+            or (is_padded and gap < tightest + 0.1 and is_partial)
+        )
+        is_lower = all(cell[0].islower() for cell in last if cell)
+        if gap < _LINE_GAP and not clash and (gap < -0.25 or (runs_on and not (is_lower and row[0]))):
+            joined[-1] = [join_lines([old, new]).strip() for old, new in zip(last, row, strict=True)]
+        else:
+            joined.append(row)
+    return joined

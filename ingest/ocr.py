@@ -1,0 +1,93 @@
+"""Text from a picture, by RapidOCR with the models that its package holds. Nothing is downloaded."""
+
+import os
+import re
+import threading
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import median
+from typing import TYPE_CHECKING, Any
+
+from ingest.document import Unreadable
+from ingest.formats.pdf.spans import Span
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+HOW_TO_INSTALL = "install it with: pip install 'workstation[ocr]'"
+# About 150 dots an inch for A4, at which 8-point type is still read.
+LONGEST_SIDE = 1750
+_MODELS = {"Det": "*_det_*.onnx", "Cls": "*_cls_*.onnx", "Rec": "*_rec_*.onnx"}
+# The boxes that OCR draws vary with the letters in them. Lines this close to the usual height are body text.
+_SAME_SIZE = 1.35
+_ENGINE = threading.Lock()
+
+
+def is_installed() -> bool:
+    return find_spec("rapidocr") is not None
+
+
+def read_picture(picture: "Image", height: float) -> list[Span]:
+    """The lines that it shows, on a page of that height in points."""
+    picture = picture.convert("RGB")
+    boxes, texts = _recognise(picture)
+    if sum(abs(box[2][1] - box[0][1]) > 2 * abs(box[2][0] - box[0][0]) for box in boxes) > len(boxes) / 2:
+        picture = picture.rotate(90, expand=True)
+        boxes, texts = _recognise(picture)
+    if _is_upside_down(picture, boxes):
+        picture = picture.rotate(180)
+        boxes, texts = _recognise(picture)
+    return _spans(boxes, texts, height / picture.height) if texts else []
+
+
+def _recognise(picture: "Image") -> tuple[list[Any], list[str]]:
+    # The classifier that turns single lines over also turns some upright ones, so it is asked about whole pages only.
+    with _ENGINE:
+        result = _engine()(picture, use_det=True, use_cls=False, use_rec=True)
+    texts = getattr(result, "txts", None)
+    return (result.boxes.tolist(), list(texts)) if texts else ([], [])
+
+
+def _is_upside_down(picture: "Image", boxes: list[Any]) -> bool:
+    import numpy
+
+    widest = sorted(boxes, key=lambda box: box[0][0] - box[2][0])[:9]
+    areas = [(*box[0], min(box[2][0], box[0][0] + 8 * (box[2][1] - box[0][1])), box[2][1]) for box in widest]
+    crops = [numpy.asarray(picture.crop(area)) for area in areas if area[2] > area[0] + 1 and area[3] > area[1] + 1]
+    with _ENGINE:
+        votes = _engine().text_cls(crops).cls_res if crops else []
+    return sum(label == "180" for label, _ in votes) > 0.6 * len(votes)
+
+
+def _spans(boxes: list[Any], texts: list[str], scale: float) -> list[Span]:
+    # A page that lay askew on the glass: without this, the two ends of a table's row would be in different rows.
+    longest = sorted(boxes, key=lambda box: box[0][0] - box[1][0])[:5]
+    slope = median((box[1][1] - box[0][1]) / max(box[1][0] - box[0][0], 1) for box in longest)
+    usual = median(box[3][1] - box[0][1] for box in boxes)
+    spans = []
+    for order, (box, text) in enumerate(zip(boxes, texts, strict=True)):
+        xs = [x + slope * y for x, y in box]
+        middle = sum(y - slope * x for x, y in box) / 4
+        own = box[3][1] - box[0][1]
+        size = max(usual if own < _SAME_SIZE * usual else own, 1) * scale
+        if text := re.sub(r"(?<=[^\W\d_])-$", "\ufffe", text.strip()):
+            # The boxes are drawn with room around the letters.
+            top, bottom = middle * scale - 0.42 * size, middle * scale + 0.42 * size
+            spans.append(Span(text, min(xs) * scale, max(xs) * scale, top, bottom, size, order=order))
+    return spans
+
+
+@cache
+def _engine() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    try:
+        import rapidocr
+    except ImportError as error:
+        raise Unreadable(f"needs OCR, which is installed but does not start ({error})") from error
+
+    folder = Path(rapidocr.__file__).parent / "models"
+    paths = {f"{step}.model_path": next(map(str, folder.glob(pattern)), None) for step, pattern in _MODELS.items()}
+    if not all(paths.values()):
+        raise Unreadable(f"needs OCR, whose models are missing; {HOW_TO_INSTALL}")
+    return rapidocr.RapidOCR(params={**paths, "Global.log_level": "critical"})
