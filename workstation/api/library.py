@@ -19,10 +19,12 @@ from workstation.library import forget, indexing, roots, status, within
 from workstation.library.cache import Cache
 from workstation.library.control import Control, Job
 from workstation.library.library import FILE, Library
-from workstation.library.paths import canonical, is_under_any
+from workstation.library.paths import canonical
+from workstation.library.plan import Retry
 from workstation.library.status import Status
 from workstation.library.sync import Changes, Note
 from workstation.library.view import View
+from workstation.store.database import close_to_others
 
 if TYPE_CHECKING:
     from workstation.api.models import Models
@@ -96,8 +98,7 @@ class Libraries:
         library = self._library(self.name)
         roots.follow(library.writer, tops, vectors=vectors)
         job = Job(on_progress, control or Control(), self._cores)
-        encoders = self._indexing_encoders if vectors else None
-        changes = indexing.index(library, tops, self._home, encoders, "everything" if reread else "skipped", job)
+        changes = self._index(library, tops, vectors, "everything" if reread else "skipped", job)
         if not (changes.added or changes.updated or changes.unchanged or changes.removed or changes.skipped):
             changes.notices.append(f"There are no documents in {', '.join(tops)}. Put some there, and run sync.")
         return changes
@@ -133,31 +134,27 @@ class Libraries:
     ) -> Removal:
         """Erases files and folders from the library and from the cache; with `cache`, all of the cache too."""
         library = self._library(self.name) if self.name in self.names() else None
-        tops = [_given(path) for path in paths]
-        files, caches, followed = set(tops), set(), []
-        for top in tops:
-            holders = {path: forget.files_under(self._cache.open(path), top) for path in self._cache.overlapping(top)}
-            caches.update(path for path, held in holders.items() if held or is_under_any(path, [top]))
-            files.update(*holders.values())
-            if library and forget.follows(library, top) and (os.path.lexists(top) or forget.knows(library, top)):
-                followed.append(top)
-            elif not (any(holders.values()) or top in holders or self._runs.quoting([top])):
+        tops, followed = [], []
+        caches = set(filter(None, self._cache.entries().values())) if cache else set()
+        for path in paths:
+            top = forget.known_as(library, _given(path)) if library else None
+            followed += [top] if top else []
+            tops.append(top := top or canonical(path))
+            caches.update(holders := forget.caches_holding(self._cache, canonical(path)))
+            if not (top in followed or holders or self._runs.quoting([top])):
                 message = f"The library “{self.name}” and the cache hold nothing at {top}."
                 raise WorkstationError(message, "See what they hold with: workstation status")
-        for path in filter(None, self._cache.entries().values()) if cache else ():
-            caches.add(path)
-            files.update(forget.files_under(self._cache.open(path), path))
-        job = Job(on_progress)
-        removed = forget.forget(library, followed, job) if library and followed else []
+        quoted = {*tops, *(caches if cache else ())}
         for path in caches:
+            for top in [path] if cache else tops:
+                quoted.update(forget.files_under(self._cache.open(path), top))
             self._cache.delete(path)
         if cache:
             self._cache.clear()
-        runs = self._runs.quoting(files.union(removed))
+        removed = forget.forget(library, followed, Job(on_progress)) if library and followed else []
+        runs = self._runs.quoting(quoted.union(removed))
         for run in runs if purge_runs else ():
             self._runs.delete(run)
-        if library and removed:
-            forget.from_index(library, job)
         others = (one.folder.name for one in self._others() if any(forget.files_under(one, top) for top in tops))
         return Removal(len(removed), tuple(sorted(caches)), tuple(runs), purge_runs, tuple(others))
 
@@ -218,8 +215,7 @@ class Libraries:
         if vectors:
             roots.want_all_vectors(library.writer)
         tops = [root.path for root in roots.read_roots(library.writer)]
-        encoders = None if vectors is False else self._indexing_encoders
-        return indexing.index(library, tops, self._home, encoders, "nothing", job)
+        return self._index(library, tops, vectors is not False, "nothing", job)
 
     def _view_within(self, path: str, filters: Filters, job: Job, vectors: bool) -> View:
         current = [self._library(self.name)] if self.name in self.names() else []
@@ -239,6 +235,7 @@ class Libraries:
     def _library(self, name: str) -> Library:
         with self._lock:
             if name not in self._open:
+                close_to_others(self._home)
                 self._open[name] = Library(self._home / "libraries" / name, self._settings)
             return self._open[name]
 
@@ -263,10 +260,14 @@ class Libraries:
     def _encoders(self) -> Scorers:
         return self._models.encoders
 
-    def _indexing_encoders(self) -> Scorers:
-        if self._cores:
-            self._models.encoders.limit_threads(self._cores)
-        return self._models.encoders
+    def _index(self, library: Library, tops: Sequence[str], vectors: bool, retry: Retry, job: Job) -> Changes:
+        if vectors and job.cores:
+            self._models.encoders.limit_threads(job.cores)
+        try:
+            return indexing.index(library, tops, self._home, self._encoders if vectors else None, retry, job)
+        finally:
+            if vectors and job.cores:
+                self._models.encoders.limit_threads(None)
 
 
 def check_query(query: str) -> None:
@@ -305,14 +306,14 @@ def _iso_date(written: str | None, flag: str) -> str | None:
     raise UsageError(f"{flag} {written!r} is not a date.", "Write it as 2024, 2024-03 or 2024-03-14.")
 
 
-def _given(path: str | Path) -> str:
+def _given(path: str | Path) -> str | Path:
     if not str(path):
         raise UsageError("A path is empty.", "Give a file or folder.")
-    return canonical(path)
+    return path
 
 
 def _existing(path: str | Path) -> str:
-    place = _given(path)
+    place = canonical(_given(path))
     try:
         os.stat(place)
     except (FileNotFoundError, NotADirectoryError) as error:

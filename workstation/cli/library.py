@@ -158,8 +158,8 @@ def _report(changes: Changes, json: bool) -> None:
         return
     renamed = f" ({changes.renamed:,} only renamed or moved)" if changes.renamed else ""
     output.result(
-        f"{_count(changes.added, 'file')} added, {changes.updated:,} updated{renamed}, {changes.unchanged:,} unchanged, "
-        f"{changes.removed:,} removed, {len(changes.skipped):,} skipped."
+        f"{_count(changes.added, 'file')} added, {changes.updated:,} updated{renamed}, "
+        f"{changes.unchanged:,} unchanged, {changes.removed:,} removed, {len(changes.skipped):,} skipped."
     )
 
 

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 from workstation.core.settings.library import LibrarySettings
 from workstation.library.library import Library
 from workstation.library.paths import is_under
-from workstation.store.database import DamagedFile, StorageError, private_folder, storage_errors
+from workstation.store.database import DamagedFile, StorageError, close_to_others, private_folder, storage_errors
 
 _LABEL = "path"
 """A file that names what was cached. Its time is that of the last use."""
@@ -36,6 +36,7 @@ class Cache:
         with storage_errors(place):
             if not (place / _LABEL).exists():
                 self._open.pop(place, None)
+            close_to_others(self.folder.parent)
             private_folder(place)
             (place / _LABEL).touch(0o600)
             if not (place / _LABEL).stat().st_size:

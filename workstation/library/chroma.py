@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -30,13 +31,18 @@ class Collection:
         self._remote = isinstance(place, str)
         self._client: Any = None
         address = _address(place) if isinstance(place, str) else None
-        import chromadb
-        from chromadb.config import Settings
 
         def open_collection() -> Any:
-            # Without `_env_file`, Chroma would take settings from any .env file in the current folder.
-            settings = Settings(_env_file=None, anonymized_telemetry=False)  # type: ignore[call-arg]
+            import chromadb
+            from chromadb.config import Settings
+
+            # Made in the usual way, the settings would obey the environment and any .env file in the current
+            # folder, and either can turn a local client into one that talks to a server.
+            settings = Settings.model_construct(
+                chroma_api_impl="chromadb.api.rust.RustBindingsAPI", anonymized_telemetry=False
+            )
             if address:
+                _bypass_proxy(urlsplit(address[0]).hostname or "")
                 self._client = chromadb.HttpClient(*address, settings=settings)
             else:
                 self._client = chromadb.PersistentClient(str(place), settings)
@@ -100,6 +106,13 @@ class Collection:
         if isinstance(outcome[0], BaseException):
             raise ChromaFailed(str(outcome[0]) or type(outcome[0]).__name__) from outcome[0]
         return outcome[0]  # type: ignore[no-any-return]
+
+
+def _bypass_proxy(host: str) -> None:
+    """Vectors go to the configured server and nowhere else. Chroma's client offers no other way to say so."""
+    direct = (os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or "").split(",")
+    if host not in direct:
+        os.environ["no_proxy"] = ",".join(filter(None, [*direct, host]))
 
 
 def _address(url: str) -> tuple[str, int, bool]:

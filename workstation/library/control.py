@@ -12,6 +12,7 @@ from workstation.core.errors import Cancelled
 from workstation.core.progress import OnProgress, Progress, ignore_progress
 from workstation.store.database import storage_errors
 
+POLL_SECONDS = 0.02
 RATE_WINDOW_SECONDS = 60.0
 """The rate is that of the last minute, so that a pause or a sleeping laptop is soon forgotten."""
 
@@ -87,7 +88,7 @@ def try_lock(path: Path, seconds: float) -> Iterator[bool]:
     lock = FileLock(path, mode=0o600)
     try:
         with storage_errors(path):
-            lock.acquire(timeout=seconds, poll_interval=0.02)
+            lock.acquire(timeout=seconds, poll_interval=POLL_SECONDS)
         held = True
     except Timeout:
         held = False

@@ -33,10 +33,14 @@ def count_passages(connection: Connection, top: str) -> int:
         return int(connection.execute(query, bounds(top)).fetchone()[0])
 
 
-def adopt_embedder(connection: Connection, embedder: str) -> bool:
+def adopt_embedder(connection: Connection, encoders: Scorers) -> bool:
     """Drops the vectors of any other embedder. True if there were some."""
-    if read_state(connection).embedder == embedder:
+    state, embedder = read_state(connection), encoders.embedder_id
+    if state.embedder == embedder:
         return False
+    if state.last_vector:
+        # Hours of work must not be dropped for a model that then turns out to be missing.
+        encoders.embed(["Is the new embedder there?"])
     with transaction(connection):
         state = read_state(connection)
         if state.embedder == embedder:
@@ -70,7 +74,7 @@ def embed_under(
     if not waiting_under(connection, tops):
         return 0
     with take_turn(library.folder / "embedding.lock", job):
-        adopt_embedder(connection, encoders.embedder_id)
+        adopt_embedder(connection, encoders)
         waiting = waiting_under(connection, tops)
         meter = Meter(job, "Embedding", len(waiting), "passages")
         for start in range(0, len(waiting), BATCH):

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from workstation.core.progress import Progress
 from workstation.library import catalogue
+from workstation.library.cache import Cache
 from workstation.library.control import Job, Meter, take_turn
 from workstation.library.library import Library, read_state
-from workstation.library.paths import UNDER, bounds, is_under
+from workstation.library.paths import UNDER, bounds, is_under, spellings
 from workstation.library.roots import read_roots
 from workstation.library.sync import CATALOGUE_LOCK
 from workstation.store.database import StorageError, compact, transaction
@@ -20,18 +22,21 @@ def files_under(library: Library, top: str) -> list[str]:
     return [os.fsdecode(path) for (path,) in rows]
 
 
-def follows(library: Library, top: str) -> bool:
-    """Whether `top` lies in one of the library's roots, or holds one."""
-    return any(is_under(top, root.path) or is_under(root.path, top) for root in read_roots(library.reader))
-
-
-def knows(library: Library, top: str) -> bool:
-    """Whether the library has any record at or under `top`."""
+def known_as(library: Library, path: str | Path) -> str | None:
+    """The library's name for a place that it has a record of, or that lies in one of its folders."""
+    names = spellings(path)
     with transaction(library.reader, write=False) as connection:
-        return any(
-            connection.execute(f"SELECT 1 FROM {table} WHERE {UNDER}", bounds(top)).fetchone()
-            for table in ("files", "roots", "excluded", "unreachable")
-        )
+        for name in names:
+            for table in ("files", "roots", "excluded", "unreachable"):
+                if connection.execute(f"SELECT 1 FROM {table} WHERE {UNDER}", bounds(name)).fetchone():
+                    return name
+    # A file that was deleted and synced has no record, but traces of its text may remain to be erased.
+    roots = read_roots(library.reader)
+    return next((name for name in names if any(is_under(name, root.path) for root in roots)), None)
+
+
+def caches_holding(cache: Cache, top: str) -> list[str]:
+    return [path for path in cache.overlapping(top) if is_under(path, top) or files_under(cache.open(path), top)]
 
 
 def forget(library: Library, tops: Sequence[str], job: Job) -> list[str]:
@@ -45,13 +50,17 @@ def forget(library: Library, tops: Sequence[str], job: Job) -> list[str]:
                     connection.execute(f"DELETE FROM {table} WHERE {UNDER}", bounds(top))
             roots = read_roots(connection)
             for top in tops:
-                if any(is_under(top, root.path) for root in roots):
+                if (os.path.lexists(top) or files_under(library, top)) and any(is_under(top, r.path) for r in roots):
                     connection.execute("INSERT OR IGNORE INTO excluded VALUES (?)", (os.fsencode(top),))
             for path in paths:
                 catalogue.drop_file(connection, path)
                 meter.advance()
             connection.execute("UPDATE state SET needs_scrub = 1, revision = revision + 1")
     scrub(library, job)
+    if read_state(library.writer).embedder:
+        # Chroma holds no text, and searches pass over its leftover vectors, so a failure here can wait for a sync.
+        with suppress(StorageError):
+            library.index.catch_up(library.writer, job)
     return paths
 
 
@@ -72,10 +81,3 @@ def scrub(library: Library, job: Job) -> None:
             )
         with transaction(library.writer) as connection:
             connection.execute("UPDATE state SET needs_scrub = 0")
-
-
-def from_index(library: Library, job: Job) -> None:
-    """Chroma holds no text, and searches pass over its leftover vectors, so a failure here can wait for a sync."""
-    if read_state(library.writer).embedder:
-        with suppress(StorageError):
-            library.index.catch_up(library.writer, job)

@@ -30,7 +30,7 @@ def index(
 def add_vectors(library: Library, encoders: Callable[[], Scorers], job: Job, changes: Changes) -> None:
     connection = library.writer
     wanted = [root.path for root in read_roots(connection) if root.vectors]
-    if wanted and embedding.adopt_embedder(connection, encoders().embedder_id):
+    if wanted and embedding.adopt_embedder(connection, encoders()):
         changes.notices.append("The embedder has changed, so the vectors were made again from the stored text.")
     keeping_up = True
 

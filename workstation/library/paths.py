@@ -14,6 +14,13 @@ def canonical(path: str | Path) -> str:
     return os.path.join(os.path.realpath(folder), name)
 
 
+def spellings(path: str | Path) -> list[str]:
+    """The names that a library may know a place by: behind a link in a followed folder, it has the link's name."""
+    parts = Path(os.path.abspath(os.path.expanduser(path))).parts
+    through_links = (os.path.join(os.path.realpath(Path(*parts[:n])), *parts[n:]) for n in range(len(parts), 0, -1))
+    return list(dict.fromkeys([canonical(path), *through_links]))
+
+
 def is_under(path: str, top: str) -> bool:
     """True also for `top` itself."""
     return path == top or path.startswith(os.path.join(top, ""))

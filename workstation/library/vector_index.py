@@ -28,7 +28,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from workstation.library.chroma import ChromaFailed, Collection
-from workstation.library.control import Job, Meter, take_turn, try_lock
+from workstation.library.control import POLL_SECONDS, Job, Meter, take_turn, try_lock
 from workstation.library.library import State, read_state
 from workstation.library.records import id_list
 from workstation.store import database
@@ -39,8 +39,8 @@ if TYPE_CHECKING:
 
 BATCH = 2000
 """Vectors a write: about a second under the lock, and far below Chroma's limit of 5,461."""
-SEARCH_WAIT_SECONDS = 0.2
-"""A search that finds the index locked for longer compares the stored vectors itself."""
+WAIT_SECONDS_A_VECTOR = 1e-5
+"""A search waits for the lock about as long as it would take to load the stored vectors and compare them itself."""
 RETRY_SERVER_SECONDS = 60.0
 """After a server has failed, searches leave it alone for this long, so that each does not wait for it in turn."""
 
@@ -110,12 +110,15 @@ class VectorIndex:
             if not whole_batches:
                 meter = meter or Meter(job, "Indexing vectors", written + left, "vectors")
                 meter.advance(written)
+            if left:
+                # Waiting searches look at the lock only now and then, and would never find it free.
+                time.sleep(2 * POLL_SECONDS)
 
     def nearest(self, state: State, vector: Vectors, limit: int) -> tuple[dict[int, float], int] | None:
         """Near vectors with their cosines, and the highest id that Chroma knows. None if it cannot serve now."""
         if time.monotonic() - self._server_failed_at < RETRY_SERVER_SECONDS:
             return None
-        with suppress(StorageError), try_lock(self._lock, SEARCH_WAIT_SECONDS) as held:
+        with suppress(StorageError), try_lock(self._lock, min(2.0, state.last_vector * WAIT_SECONDS_A_VECTOR)) as held:
             if not held or not self._is_sound(ledger := self._read(), state):
                 return None
             try:
@@ -133,7 +136,7 @@ class VectorIndex:
 
     def distrust(self) -> None:
         """Has the index rebuilt: it gave an answer that the stored vectors contradict."""
-        with suppress(StorageError), try_lock(self._lock, SEARCH_WAIT_SECONDS) as held:
+        with suppress(StorageError), try_lock(self._lock, 1.0) as held:
             if held:
                 self._write(replace(self._read(), dirty=True))
 

@@ -39,7 +39,7 @@ def into_cache(cache: Cache, path: str, home: Path, job: Job) -> tuple[Library, 
 def embed_if_small(library: Library, path: str, encoders: Callable[[], Scorers], job: Job) -> None:
     """A large folder is searched by keyword at once. `add` gives it vectors."""
     if embedding.count_passages(library.writer, path) <= library.settings.embed_within_up_to:
-        embedding.adopt_embedder(library.writer, encoders().embedder_id)
+        embedding.adopt_embedder(library.writer, encoders())
         embedding.embed_under(library, [path], encoders(), job)
 
 

@@ -3,10 +3,11 @@
 import errno
 import os
 import sqlite3
+import stat
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,6 +101,17 @@ def private_folder(folder: Path) -> None:
     if not folder.is_dir():
         private_folder(folder.parent)
         folder.mkdir(mode=0o700, exist_ok=True)
+
+
+def close_to_others(folder: Path) -> None:
+    """Makes a folder private that the user may have created, unless it is plainly meant for more than this program."""
+    with storage_errors(folder):
+        private_folder(folder)
+    mode = folder.stat().st_mode
+    if mode & 0o077 and not mode & stat.S_ISVTX and folder.resolve() != Path(os.path.expanduser("~")).resolve():
+        # Someone else's folder, or a drive without permissions. What is created in it is private all the same.
+        with suppress(OSError):
+            folder.chmod(0o700)
 
 
 @contextmanager
