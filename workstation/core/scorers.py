@@ -80,6 +80,9 @@ class LanguageModel(Protocol):
     @property
     def name(self) -> str: ...
 
+    def warm(self, cancel: Event | None = None) -> None:
+        """Loads the model, so that the first call is not charged for it. Raises as `ask` does."""
+
     def estimate_seconds(self, prompt: Prompt) -> float:
         """How long a call would take, by the rates measured so far."""
 

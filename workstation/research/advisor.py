@@ -34,6 +34,17 @@ class Advisor:
         self.reviews = 0
         self._judgements: dict[tuple[str, str], Stance | None] = {}
 
+    def warm(self) -> None:
+        """Loading the model is not part of the run's time."""
+        with self._inquiry.budget.stopped_clock():
+            try:
+                if self.model:
+                    self.model.warm(self._inquiry.steering.stopping)
+            except Cancelled:
+                self.model = None
+            except ModelFailed as error:
+                self._go_on_without(error)
+
     def ask(self, task: Task, prompt: Prompt, shape: type[Shape]) -> Shape | None:
         if self.model is None:
             return None
@@ -58,6 +69,10 @@ class Advisor:
             self._judgements[pair] = reply.stance if reply else None
         return self._judgements.get(pair)
 
+    def _go_on_without(self, error: ModelFailed) -> None:
+        self.model = None
+        self._inquiry.notice(f"{error} The run went on without the language model.")
+
     def _call(self, model: LanguageModel, task: Task, prompt: Prompt, shape: type[Shape]) -> _Outcome:
         inquiry, budget = self._inquiry, self._inquiry.budget
         closing = task in ("answer", "summary")
@@ -74,8 +89,7 @@ class Advisor:
             reply = model.ask(prompt, shape, seconds=seconds, cancel=stopping)
         except (ModelFailed, Cancelled) as error:
             if isinstance(error, ModelUnreachable):
-                self.model = None
-                inquiry.notice(f"{error} The run went on without the language model.")
+                self._go_on_without(error)
             return _Outcome(ModelCalled(task, seconds=round(budget.seconds - began, 2), fallback=error.message))
         call = ModelCalled(task, reply.prompt_tokens, reply.output_tokens, round(reply.seconds, 2))
         return _Outcome(call, reply.value.model_dump_json())

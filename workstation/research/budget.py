@@ -80,10 +80,6 @@ class Budget:
         }
         return next((name for name, gone in spent.items() if gone), None)
 
-    def charge(self, seconds: float) -> None:
-        """Counts time that an earlier process spent on this run."""
-        self._start -= seconds
-
     @contextmanager
     def stopped_clock(self) -> Iterator[None]:
         """Waiting for the user costs no time."""

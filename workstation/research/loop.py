@@ -27,6 +27,7 @@ from workstation.research.stopping import STOP_WORDS, Standing, StopReason, stop
 
 
 def research(inquiry: Inquiry, advisor: Advisor) -> Generator[Event, None, Stopped]:
+    advisor.warm()
     plan(inquiry, inquiry.text)
     add_model_plan(inquiry, advisor)
     yield from inquiry.drain()
