@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from ingest.blocks import Block, Heading, Paragraph, Parsed
-from ingest.dates import FoundDate, find_dates, first_date
+from ingest.dates import MONTHS, FoundDate, find_dates, first_date
 from ingest.decode import one_line
 from ingest.document import DateSource, Metadata
 
@@ -46,6 +46,8 @@ _BYLINE = re.compile(
 )
 _JOB = re.compile(r"\b(?:Director|Manager|Officer|Head|Chief|Engineer|Secretary|President|Team|Department|Lead)\b")
 _DOI = re.compile(r"\b(?:doi:? ?|doi\.org/)(10\.\d{4,9}/[^\s\"<>]+)", re.I)
+_WEEKDAY = re.compile(r"\s*(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*\.?,? (?:the )?)?")
+_SHORT_DATE = re.compile(r"(?<![\w/.])(\d\d?/\d\d?/|\d\d\.\d\d\.)(\d\d)(?![\w/]|\.\d)")
 _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?!\d)")
 
 
@@ -119,13 +121,13 @@ def _date(
     parsed: Parsed, fields: dict[str, str], opening: list[str], stem: str
 ) -> tuple[str | None, DateSource | None]:
     for name in _DATE_FIELDS:
-        if date := first_date(fields.get(name, "")):
+        if date := first_date(_with_full_years(fields.get(name, ""))):
             return date, "text"
     if date := parsed.date or _dateline(opening):
         return date, "text"
     if parsed.stored_date:
         return parsed.stored_date, "metadata"
-    spelled = _DATE_IN_NAME.sub(r"\1-\2-\3", stem).replace("_", " ")
+    spelled = _with_full_years(_DATE_IN_NAME.sub(r"\1-\2-\3", stem).replace("_", " "))
     # A number in a name is more often a serial number than a year of long ago.
     dates = [date.iso for date in find_dates(spelled) if len(date.iso) > 4 or _is_recent_year(date, spelled)]
     return (max(dates, key=len), "name") if dates else (None, None)
@@ -135,18 +137,36 @@ def _is_recent_year(date: FoundDate, name: str) -> bool:
     return "1980" <= date.iso <= "2049" and name[date.start - 1 : date.start] != "0"
 
 
+def _with_full_years(line: str) -> str:
+    """In running text `25/9/24` may be a score or a part number; at the top of a document it is a date."""
+    return _SHORT_DATE.sub(lambda found: f"{found[1]}{'20' if found[2] < '50' else '19'}{found[2]}", line)
+
+
+def _spelled_out(date: FoundDate, line: str) -> FoundDate:
+    """`03/04/2024` gives only its year, unless the line also names the month."""
+    numbers = re.findall(r"\d+", line[date.start : date.end])
+    if len(date.iso) == 4 and len(numbers) == 3:
+        first, second = map(int, numbers[:2])
+        named = {MONTHS.get(word) for word in re.findall(r"\w+", line[date.end : date.end + 30].lower())}
+        if (first in named) != (second in named):
+            month, day = (first, second) if first in named else (second, first)
+            return FoundDate(date.start, date.end, f"{date.iso}-{month:02}-{day:02}")
+    return date
+
+
 def _dateline(opening: list[str]) -> str | None:
     """When it takes effect, else when it was issued, else a date that stands nearly alone."""
     ranked: list[tuple[int, int, str]] = []
-    for number, line in enumerate(opening):
+    for number, line in enumerate(map(_with_full_years, opening)):
         for date in find_dates(line[:300]):
             before = line[: date.start]
-            if len(date.iso) == 4 or _OTHER_DATE.search(before):
+            date = _spelled_out(date, line)
+            if date.end - date.start == 4 or _OTHER_DATE.search(before):
                 continue
             label = _DATE_LABEL.search(before)
             words = len(line.split())
             sentence = re.split(r"(?<=[a-z\d])\. | [|·] ", before)[-1]
-            alone = not sentence.strip() and line[date.end : date.end + 1] in ("", ".")
+            alone = bool(_WEEKDAY.fullmatch(sentence)) and line[date.end : date.end + 1] in ("", ".", ",")
             own = len(sentence.split()) <= 6 or sentence.startswith("This ")
             if label and own and (number < 5 or words <= 2 * _DATELINE_WORDS):
                 ranked.append((0 if label["force"] else 1, number, date.iso))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -59,9 +59,42 @@ def read_references(path: Path) -> list[Reference]:
     return _from_bibtex(text) if path.suffix.lower() in _BIBTEX_SUFFIXES else _from_csl(text)
 
 
-def apply_reference(meta: Metadata, path: Path, references: Sequence[Reference]) -> Metadata:
+class References:
+    """Entries indexed for matching. Build it once for all the files of a folder."""
+
+    def __init__(self, references: Iterable[Reference]) -> None:
+        self._index: dict[tuple[str, str], dict[tuple[str, str | None], Reference]] = {}
+        for entry in references:
+            title = _letters(entry.title)
+            keys = [("doi", entry.doi or ""), ("key", "" if entry.key.isdigit() else entry.key), ("title", title)]
+            keys.append(("title start", title[:_SHORTEST_TITLE]))
+            for file in map(PurePosixPath, entry.files):
+                keys += [("path", f"{file.parent.name}/{file.name}"), ("name", file.name)]
+            for kind, value in keys:
+                if value:
+                    self._index.setdefault((kind, value.casefold()), {})[entry.title, entry.date] = entry
+
+    def match(self, meta: Metadata, path: Path) -> Reference | None:
+        """By attachment, DOI, citation key, title, then Zotero's `Author - Year - Title` name. A tie is no match."""
+        name = one_line(path.name)
+        keys = [("path", f"{one_line(path.parent.name)}/{name}"), ("name", name)]
+        # A note about a paper often has the paper's title or DOI, and is not the paper.
+        if meta.format not in ("pdf", "epub", "html"):
+            keys = keys[:1]
+        else:
+            titles = (_letters(meta.title), _letters(path.stem))
+            keys += [("doi", meta.doi or ""), ("key", path.stem)]
+            keys += [("title", title) for title in titles if len(title) >= _SHORTEST_TITLE]
+        candidates = [list(self._index.get((kind, value.casefold()), {}).values()) for kind, value in keys]
+        if len(keys) > 1 and len(start := _letters(path.stem.split(" - ", 2)[-1])) >= _SHORTEST_TITLE:
+            alike = self._index.get(("title start", start[:_SHORTEST_TITLE]), {}).values()
+            candidates.append([entry for entry in alike if _letters(entry.title).startswith(start)])
+        return next((found[0] for found in candidates if len(found) == 1), None)
+
+
+def apply_reference(meta: Metadata, path: Path, references: References | Sequence[Reference]) -> Metadata:
     """The metadata with the values of the one reference that describes this file, or unchanged."""
-    found = _match(meta, path, references)
+    found = (references if isinstance(references, References) else References(references)).match(meta, path)
     if found is None:
         return meta
     return replace(
@@ -73,27 +106,6 @@ def apply_reference(meta: Metadata, path: Path, references: Sequence[Reference])
         doi=found.doi or meta.doi,
         citation_key=found.key or None,
     )
-
-
-def _match(meta: Metadata, path: Path, references: Sequence[Reference]) -> Reference | None:
-    """By attachment, DOI, citation key, title, then Zotero's `Author - Year - Title` name. A tie matches nothing."""
-    name, stem, title = one_line(path.name).casefold(), _letters(path.stem), _letters(meta.title)
-    parent = f"{one_line(path.parent.name).casefold()}/{name}"
-    named_title = _letters(path.stem.split(" - ", 2)[-1])
-    tests = (
-        lambda entry: any(f"/{file}".casefold().endswith(f"/{parent}") for file in entry.files),
-        lambda entry: any(PurePosixPath(file).name.casefold() == name for file in entry.files),
-        lambda entry: meta.doi and entry.doi and entry.doi.casefold() == meta.doi.casefold(),
-        lambda entry: entry.key and not entry.key.isdigit() and entry.key.casefold() == path.stem.casefold(),
-        lambda entry: len(title) >= _SHORTEST_TITLE and _letters(entry.title) in (title, stem),
-        lambda entry: len(named_title) >= _SHORTEST_TITLE and _letters(entry.title).startswith(named_title),
-    )
-    # A note about a paper often has the paper's title or DOI, and is not the paper.
-    for test in tests if meta.format in ("pdf", "epub", "html") else tests[:1]:
-        matches = {(entry.title, entry.date): entry for entry in filter(test, references)}
-        if len(matches) == 1:
-            return matches.popitem()[1]
-    return None
 
 
 def _letters(text: str) -> str:

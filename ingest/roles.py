@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ingest.blocks import Block, Heading, Paragraph
+from ingest.blocks import Block, Heading, Paragraph, Table
 from ingest.decode import clean
 from ingest.document import Role
 from ingest.wrapping import FIELD
@@ -25,9 +25,7 @@ _BIBLIOGRAPHY = re.compile(
 _CONTENTS = re.compile(
     r"(?:table of )?contents|index|inhalt(?:sverzeichnis)?|table des matières|sommaire|目录|目次", re.I
 )
-_CITATION = re.compile(
-    r"\b(?:19|20)\d\d[a-z]?[).,;]|\b(?:19|20)\d\d$|https?://|\bdoi\b|\bet al\b|\bpp\. ?\d|^\[\w{1,12}\]", re.I
-)
+_CITATION = re.compile(r"\b(?:19|20)\d\d[a-z]?[).,;]|\b(?:19|20)\d\d$|https?://|\bdoi\b|\bet al\b|\bpp\. ?\d", re.I)
 _LEADER = re.compile(r"(?:\. ?){5}\s*(?:\d{1,3}|[ivx]{1,5})$")
 _BOILERPLATE = re.compile(
     r"(?:©|\(c\) \d{4}|copyright (?:©|\(c\)|\d{4})).{0,120}all rights reserved\.?$"
@@ -38,6 +36,9 @@ _BOILERPLATE = re.compile(
 )
 # An entry in a table of contents is a title; anything longer under that heading is the text itself.
 _LONGEST_ENTRY = 120
+_LONGEST_NOTICE = 900
+# Explanatory notes are often listed with the references.
+_NOTE = re.compile(r"Footnote \d|Endnote \d")
 
 
 def is_header_name(name: str) -> bool:
@@ -77,35 +78,47 @@ def _fields_of(block: Block) -> dict[str, str]:
 
 
 def mark_roles(blocks: Sequence[Block]) -> list[Block]:
-    """A heading alone does not decide: "References" in a staff handbook is about former employers."""
+    titles = {_bare(block.text) for block in blocks if isinstance(block, Heading)}
     marked: list[Block] = []
-    section: Role = "body"
-    for block in blocks:
-        if isinstance(block, Heading):
-            section = _section_role(block.text.strip().rstrip(":"))
-        elif isinstance(block, Paragraph) and block.role in ("body", "quoted"):
-            text = block.text.strip()
-            if len(text) < 30 and (named := _section_role(text.rstrip(":"))) != "body":
-                section = named
-            elif section == "contents" and (len(text) > _LONGEST_ENTRY or not _is_entry(text)):
-                section = "body"
-            if role := _role(text, section):
-                block = replace(block, role=role)
-        marked.append(block)
+    for kind, section in _sections(blocks):
+        texts = [block.text.strip() for block in section if isinstance(block, Paragraph)]
+        # The heading alone does not decide: "References" in a staff handbook is about former employers.
+        is_bibliography = kind == "bibliography" and 3 * sum(bool(_CITATION.search(text)) for text in texts) >= len(
+            texts
+        )
+        in_contents = kind == "contents"
+        for block in section:
+            if isinstance(block, Paragraph) and block.role in ("body", "quoted") and (text := block.text.strip()):
+                in_contents = in_contents and (_section_kind(text) == "contents" or _is_entry(text, titles))
+                if is_bibliography and (len(text) < _LONGEST_ENTRY or _CITATION.search(text)) and not _NOTE.match(text):
+                    block = replace(block, role="bibliography")
+                elif in_contents or (_LEADER.search(text[-40:]) and _bare(text.partition("..")[0]) in titles):
+                    block = replace(block, role="contents")
+                elif len(text) < _LONGEST_NOTICE and _BOILERPLATE.match(text):
+                    block = replace(block, role="boilerplate")
+            marked.append(block)
     return marked
 
 
-def _section_role(title: str) -> Role:
+def _sections(blocks: Sequence[Block]) -> list[tuple[Role, list[Block]]]:
+    """Plain text has no headings, so a line that is just "References" also begins a section."""
+    sections: list[tuple[Role, list[Block]]] = [("body", [])]
+    for block in blocks:
+        kind = "body" if isinstance(block, Table) or len(block.text) > 40 else _section_kind(block.text)
+        if kind != "body" or isinstance(block, Heading):
+            sections.append((kind, []))
+        sections[-1][1].append(block)
+    return sections
+
+
+def _section_kind(title: str) -> Role:
+    title = title.strip().rstrip(":")
     return "bibliography" if _BIBLIOGRAPHY.fullmatch(title) else "contents" if _CONTENTS.fullmatch(title) else "body"
 
 
-def _is_entry(text: str) -> bool:
-    return text[-1:].isdigit()
+def _is_entry(text: str, titles: set[str]) -> bool:
+    return len(text) <= _LONGEST_ENTRY and (bool(re.search(r"\s\d{1,3}$", text)) or _bare(text) in titles)
 
 
-def _role(text: str, section: Role) -> Role | None:
-    if section == "bibliography" and _CITATION.search(text):
-        return "bibliography"
-    if (section == "contents" and _is_entry(text)) or (text[-1:].isalnum() and _LEADER.search(text[-40:])):
-        return "contents"
-    return "boilerplate" if len(text) < 900 and _BOILERPLATE.match(text) else None
+def _bare(title: str) -> str:
+    return title.strip().lstrip("-•*0123456789. ").casefold()

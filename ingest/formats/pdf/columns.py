@@ -69,6 +69,10 @@ def _are_columns(left: list[Span], right: list[Span], gutter: float) -> bool:
     lines = max(map(len, sides))
     if switches <= max(2, lines / 4):
         return True
+    # Drawn in long stretches, but not down the page as a table's rows would be: two pages side by side.
+    tops = [span.top for span in sorted(left, key=lambda span: span.order)]
+    if switches <= len(drawn) / 4 and sum(after < before - 3 * left[0].height for before, after in pairwise(tops)) > 1:
+        return True
     widths = [max(span.right - span.left for span in side) for side in sides]
     is_even = min(widths) > 0.75 * max(widths) or widths[1] < widths[0] < 1.5 * widths[1]
     return is_even and switches >= min(map(len, sides)) and all(map(_flows, sides)) and 2 * len(sides[0]) > len(left)

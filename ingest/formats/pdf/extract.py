@@ -20,6 +20,8 @@ _WORD = re.compile(r"[^\s\ufffe]+\ufffe?")
 _LEADERS = re.compile(r"(?: ?[.…·_]){5,}")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi\b|bx\d|\.B\b|-bd", re.I)
 _FORCE_BOLD = 1 << 18
+# PDFium works the weight out from the stems, and for some fonts gets thousands.
+_BOLD_WEIGHTS = range(600, 901)
 _FIGURE_EDGE = frozenset("0123456789$£€()%—–")
 # Italics made by slanting turn the text's axis by about 0.3 radians; a diagonal watermark by 0.8.
 _ASKEW = 0.5
@@ -139,7 +141,10 @@ class PageText:
 
     def _is_typed_space(self, index: int) -> bool:
         # Slanted letters overhang the space, so their boxes may touch across it.
-        return self.text[index] == " " and not pdfium.FPDFText_IsGenerated(self._handle, index)
+        if self.text[index] != " " or pdfium.FPDFText_IsGenerated(self._handle, index):
+            return False
+        left, top, right, bottom = (edge[0] for edge in self._edges([index]))
+        return right - left > 0.1 * (bottom - top)
 
     def _raise_ending(self, word: str, start: int, baseline: float, height: float) -> str:
         """A footnote mark or an exponent that touches its word."""
@@ -163,4 +168,7 @@ class PageText:
     def _is_bold(self, index: int) -> bool:
         self._name[0] = b"\0"
         pdfium.FPDFText_GetFontInfo(self._handle, index, self._name, len(self._name), self._flags)
-        return bool(_BOLD.search(self._name.value) or self._flags.value & _FORCE_BOLD)
+        return (
+            bool(_BOLD.search(self._name.value) or self._flags.value & _FORCE_BOLD)
+            or pdfium.FPDFText_GetFontWeight(self._handle, index) in _BOLD_WEIGHTS
+        )

@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from ingest.formats.pdf.prose import is_units
 from ingest.formats.pdf.spans import Row, Span
 from ingest.wrapping import join_lines
 
 _PERIOD = re.compile(
-    r"\b(?:19|20)\d\d\b|\b(?:end(?:ed|ing)|years?|quarters?|months|as of|as at|fiscal)\b|\b[A-Z][a-z]+ \d\d?,", re.I
+    r"\b(?:19|20)\d\d\b|\b(?:end(?:ed|ing)|years?|quarters?|months|as of|as at|fiscal|[QH][1-4])\b|\b[A-Z][a-z]+ \d\d?,",
+    re.I,
 )
 
 
@@ -59,6 +61,9 @@ def read_headers(rows: list[Row], columns: list[Column], labels_end: float) -> t
         if row[0].left < labels_end and row[0].centre < columns[0].left - row[0].height:
             corner.insert(0, row[0].text)
             row = row[1:]
+        if len(row) == 1 and row[0].text.startswith("(") and is_units(row[0].text) and " " in row[0].text:
+            shared.insert(0, row[0].text)
+            continue
         spans = [part for span in row for part in _parts(span, columns)]
         if not spans:
             continue
@@ -68,7 +73,7 @@ def read_headers(rows: list[Row], columns: list[Column], labels_end: float) -> t
             and len(reaches[0]) == len(columns) > 1
             and all(stacks)
             and _PERIOD.search(spans[0].text)
-            and not re.search(r"\d{4}", spans[0].text)
+            and (len(spans[0].text) > 12 or not re.search(r"\d", spans[0].text) or "," in spans[0].text)
         ):
             shared.insert(0, spans[0].text)
             continue
@@ -109,7 +114,8 @@ def _reaches(spans: list[Span], columns: list[Column], below: list[str]) -> list
     reaches = []
     for position, span in enumerate(spans):
         covered = [index for index, column in enumerate(columns) if column.overlap(span) > 0]
-        is_dated = bool(_PERIOD.search(span.text)) and bool(below[own[position]])
+        over_years = len(spans) == 1 and below[own[0]].isdecimal() and sum(map(str.isdecimal, below)) > 1
+        is_dated = over_years or (bool(_PERIOD.search(span.text)) and bool(below[own[position]]))
         is_aligned = len(covered) == 1 and _is_aligned(span, columns[covered[0]])
         if not is_dated and (not any(below) or is_aligned) and len(covered) < 2 and not (are_alike and len(spans) == 1):
             reaches.append(singles[position])

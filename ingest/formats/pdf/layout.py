@@ -10,11 +10,11 @@ from ingest.document import Place
 from ingest.formats.pdf.columns import regions
 from ingest.formats.pdf.margins import Page, strip_margins
 from ingest.formats.pdf.prose import UNITS, is_units, prose_blocks
-from ingest.formats.pdf.spans import FIGURE, Row, tidy
+from ingest.formats.pdf.spans import FIGURE, Row, close_stretched_spaces, tidy
 from ingest.formats.pdf.tables import FoundTable, find_tables
 from ingest.roles import is_header_name
 from ingest.sentences import split_sentences
-from ingest.wrapping import join_lines
+from ingest.wrapping import FIELD, join_lines
 
 _CONTENTS = re.compile(r"\b(?:contents|index|page|inhalt\w*|sommaire)\b", re.I)
 _TABLE_TITLE = re.compile(r"(?:Table|Tabelle|Tableau|Tabla|Exhibit|Schedule) [\dA-Z]")
@@ -33,7 +33,7 @@ def lay_out(pages: list[Page]) -> list[Block]:
         at = Place(page=page.number, page_label=page.label)
         own: list[Block] = []
         for region in regions(page.rows):
-            _add_region(own, [tidy(row) for row in region], body_size, at)
+            _add_region(own, close_stretched_spaces([tidy(row) for row in region]), body_size, at)
         _continue_table(blocks, own)
         blocks += _stack_headings(own)
         blocks += [Paragraph(page.askew, at=at)] if page.askew else []
@@ -45,9 +45,8 @@ def lay_out(pages: list[Page]) -> list[Block]:
         ):
             blocks.append(Heading("", 0))
     first = Place(page=1, page_label=pages[0].label) if pages else Place()
-    return blocks + [
-        Paragraph(text, "boilerplate", first) for page in pages[:1] for text in page.margin_texts if blocks
-    ]
+    margins = [Paragraph(text, "boilerplate", first) for page in pages[:1] for text in page.margin_texts]
+    return [*blocks, Heading("", 0), *margins] if blocks else []
 
 
 def _is_cover(blocks: list[Block]) -> bool:
@@ -99,8 +98,10 @@ def _table_blocks(table: FoundTable, above: list[Block], below: str, at: Place) 
     title, units = _title_above(above)
     title = below if _TABLE_TITLE.match(below) and not _TABLE_TITLE.match(title) else title
     parts = (title, units, table.corner if in_caption else "", table.shared)
-    caption = " ".join(dict.fromkeys(part.strip(" ,:") for part in parts if part))
-    return [Table(["" if in_caption else table.corner, *table.headers[1:]], table.rows, caption, at)]
+    caption = ""
+    for part in (part.strip(" ,:") for part in parts):
+        caption += "" if part in caption else f" {part}"
+    return [Table(["" if in_caption else table.corner, *table.headers[1:]], table.rows, caption.strip(), at)]
 
 
 def _is_form(rows: list[list[str]]) -> bool:
@@ -115,7 +116,9 @@ def _is_contents(table: FoundTable, above: list[Block]) -> bool:
         return False
     falls = sum(after < before for before, after in pairwise(numbers))
     texts = [block.text for block in above if not isinstance(block, Table) and len(block.text) < 80]
-    return falls <= len(numbers) / 10 and any(map(_CONTENTS.search, [*table.headers, *texts]))
+    return falls <= len(numbers) / 10 and any(
+        map(_CONTENTS.search, [*table.headers, table.corner, table.shared, *table.rows[0], *texts])
+    )
 
 
 def _title_above(above: list[Block]) -> tuple[str, str]:
@@ -132,7 +135,9 @@ def _title_above(above: list[Block]) -> tuple[str, str]:
             units = block.text
             if back == 1 and not any(isinstance(other, Paragraph) for other in above[-2:-1]):
                 above.pop()
-        elif len(block.text) < 70 and not block.text.endswith((".", ":")) and not titles:
+        elif (
+            len(block.text) < 70 and not block.text.endswith((".", ":")) and not titles and not FIELD.match(block.text)
+        ):
             titles.insert(0, block.text)
             continue
         elif not titles:

@@ -79,12 +79,20 @@ def _strip(page: Page, seen: dict[tuple[object, ...], set[int]], page_count: int
             elif repeated and _is_furniture(row, page, is_top, in_margin or counted is not None, body_size):
                 label = label or (str(page.number + counted) if isinstance(counted, int) else None)
                 page.margin_texts += [text] if page.number == 1 else []
+            elif is_top and page.number > 1 and _is_numbered_head(row, page, body_size):
+                label = label or str(page.number)
             elif page_count == 1 and in_margin and row[0].size < 0.95 * body_size and _stands_apart(page, is_top):
                 page.margin_texts.append(text)
             else:
                 break
             page.rows.pop(0 if is_top else -1)
     return label
+
+
+def _is_numbered_head(row: Row, page: Page, body_size: float) -> bool:
+    is_numbered = len(row) == 2 and str(page.number) in (row[0].text, row[1].text)
+    is_small = is_numbered and max(row, key=lambda span: len(span.text)).size < 0.95 * body_size
+    return is_small and _stands_apart(page, is_top=True)
 
 
 def _repeats(numbers: set[int], page: Page, page_count: int) -> bool:

@@ -6,11 +6,12 @@ from itertools import pairwise
 
 from ingest.blocks import Heading, Paragraph
 from ingest.document import Place
-from ingest.formats.pdf.spans import Row, row_text
+from ingest.formats.pdf.spans import Row, Span, row_text
 from ingest.wrapping import FIELD, LIST_ITEM, join_lines
 
 UNITS = re.compile(r"\b(?:millions|thousands|billions)\b|[$£€] ?(?:m|bn|k|'?000s?)\b|\b000s\b", re.I)
 _SENTENCE_END = re.compile(r"[.!?:。][\"”’)]?[⁰-⁹¹²³]*$")
+_FOOTNOTE = re.compile(r"\[\d{1,3}\] |\d{1,2} [A-Z][a-z]")
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? ")
 # Type this much larger than the body's is a heading even when it is not bold.
 _LARGER = 1.14
@@ -22,7 +23,7 @@ _DEEPEST = 100 * _LEVELS_A_POINT
 
 
 def prose_blocks(rows: list[Row], right_edge: float, body_size: float, at: Place) -> Iterator[Heading | Paragraph]:
-    for group in _groups(rows):
+    for group in _groups(rows, body_size):
         text = join_lines([row_text(row) for row in group])
         if _is_heading(group, text, body_size):
             yield Heading(text, _level(group, text), at, is_statement=len(text.split()) >= _STATEMENT_WORDS)
@@ -35,36 +36,38 @@ def is_units(text: str) -> bool:
     return (
         len(text) < 110
         and bool(UNITS.search(text))
-        and (text.startswith("(") or len(text.split()) < 10)
+        and (text.startswith("(") or (len(text.split()) < 12 and " in " in f" {text.lower()}") or len(text.split()) < 3)
         and not text.endswith((".", ":"))
     )
 
 
-def _groups(rows: list[Row]) -> Iterator[list[Row]]:
+def _groups(rows: list[Row], body_size: float) -> Iterator[list[Row]]:
     """Runs of lines in one style, with no more than the usual space between them."""
     steps = [(lower[0].bottom - upper[0].bottom) / upper[0].height for upper, lower in pairwise(rows)]
     running = sorted(step for step, lower in zip(steps, rows[1:], strict=True) if lower[0].text[0].islower())
     usual = min(running[len(running) // 2], 2.4) if running else min(1.3, max(min(steps, default=1), 1))
     group = rows[:1]
     for step, (upper, lower) in zip(steps, pairwise(rows), strict=True):
-        one, other = upper[0], lower[0]
-        runs_on = other.text[0].islower() and not _SENTENCE_END.search(upper[-1].text)
-        restyled = one.bold != other.bold or abs(one.size - other.size) > 0.12 * one.size
-        # A line that begins with a bold phrase is not bold, and may be the end of a bold sentence.
-        if (
-            step > usual + (0.6 if runs_on else 0.25)
-            or (
-                restyled
-                and not runs_on
-                and (one.bold or other.bold or len(one.text) < 60 or bool(_SENTENCE_END.search(one.text)))
-            )
-            or is_units(other.text)
-        ):
+        if _parts_from(upper, lower[0], step - usual, body_size):
             yield group
             group = []
         group.append(lower)
     if group:
         yield group
+
+
+def _parts_from(upper: Row, line: Span, extra_space: float, body_size: float) -> bool:
+    above = upper[0]
+    has_ended = bool(_SENTENCE_END.search(upper[-1].text[-8:]))
+    if line.text[0].islower() and not has_ended:
+        return extra_space > 0.6
+    is_resized = abs(above.size - line.size) > 0.12 * above.size
+    if not is_resized and line.size > 1.3 * body_size:
+        return extra_space > 0.6  # a title's lines are set wider apart
+    if extra_space > 0.25 or above.bold != line.bold or is_units(line.text):
+        return True
+    # A long line that has not ended runs on, even into a word in another font.
+    return is_resized and (has_ended or above.bold or len(above.text) < 60 or above.size > _LARGER * body_size)
 
 
 def _is_heading(group: list[Row], text: str, body_size: float) -> bool:
@@ -117,7 +120,7 @@ def _paragraphs(group: list[Row], right_edge: float) -> Iterator[str]:
 
 def _breaks(upper: Row, lower: Row, text: str, opening: str, right: float, is_narrow: bool) -> bool:
     above, span = upper[-1], lower[0]
-    has_ended = bool(_SENTENCE_END.search(above.text))
+    has_ended = bool(_SENTENCE_END.search(above.text[-8:]))
     if text[0].islower() and not has_ended and not LIST_ITEM.match(text):
         return False
     word = len(text.split(None, 1)[0]) if text.isascii() or " " in text[:20] else 2
@@ -133,6 +136,8 @@ def _breaks(upper: Row, lower: Row, text: str, opening: str, right: float, is_na
             or bool(LIST_ITEM.match(opening))
             or above.text.endswith((";", " and", " or"))
         )
+    if _FOOTNOTE.match(text) and _FOOTNOTE.match(opening):
+        return True
     if FIELD.match(text) and (has_ended or FIELD.match(opening)):
         return True
     return has_ended and span.left > upper[0].left + 0.6 * span.height and not LIST_ITEM.match(upper[0].text)

@@ -53,12 +53,17 @@ def read(source: Source) -> Parsed:
     return Parsed(
         blocks,
         title=title or (largest_heading(blocks, pages[0]) if pages else ""),
-        date=date,
+        date=date or _stamped_date(pages),
         stored_title=stored["Title"],
         stored_authors=tuple(stored["Author"].split(";")),
         stored_date=first_date(re.sub(r"^(?:D:)?(\d{4})(\d\d)(\d\d).*", r"\1-\2-\3", stored["CreationDate"])),
         warnings=tuple(f"{_page_list(numbers)} {problem}" for problem, numbers in problems.items()),
     )
+
+
+def _stamped_date(pages: list[Page]) -> str | None:
+    """A preprint server prints the date up the margin of the first page."""
+    return first_date(pages[0].askew[-14:]) if pages and pages[0].askew.startswith("arXiv:") else None
 
 
 def _stored(document: Any, name: str) -> str:

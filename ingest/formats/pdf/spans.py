@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from ingest.wrapping import LIST_ITEM
 
@@ -18,6 +19,7 @@ _SYMBOL_BULLET = re.compile("[\uf000-\uf0ffo§Ø]")
 # In heights of the text. A space is about 0.25, and a justified line seldom stretches it beyond 0.9.
 CELL_GAP = 0.9
 FIGURE_GAP = 0.42
+_WIDEST_SPACE = 2.5
 
 
 @dataclass(slots=True)
@@ -121,3 +123,32 @@ def _is_one_cell(last: Span, span: Span, is_first: bool) -> bool:
     return gap < FIGURE_GAP or (
         is_marker and gap < 5 and (is_first or (len(last.text) == 1 and last.text not in "-–—*"))
     )
+
+
+def close_stretched_spaces(rows: list[Row]) -> list[Row]:
+    """A justified line has spaces as wide as a table's, but the line above or below runs straight across them."""
+    closed = list(rows)
+    for index, row in enumerate(rows):
+        if len(row) < 2 or any(FIGURE.fullmatch(span.text) for span in row[1:]):
+            continue
+        near = [other for other in (closed[index - 1 : index] + rows[index + 1 : index + 2]) if _same_block(row, other)]
+        gaps = list(pairwise(row))
+        if all(
+            after.left - before.right < _WIDEST_SPACE * after.height and _is_bridged(before, after, near)
+            for before, after in gaps
+        ):
+            closed[index] = [replace(row[0], text=row_text(row), right=row[-1].right, bold=all(s.bold for s in row))]
+    return closed
+
+
+def _same_block(row: Row, other: Row) -> bool:
+    height = row[0].height
+    return abs(row[0].left - other[0].left) < 3 * height and abs(row[0].top - other[0].top) < 2.2 * height
+
+
+def _is_bridged(before: Span, after: Span, near: list[Row]) -> bool:
+    spans = [span for row in near for span in row]
+    is_aligned = sum(abs(span.left - after.left) < 0.5 for span in spans) > (
+        len(near) > 1 and after.left - before.right < 1.3 * after.height
+    )
+    return not is_aligned and any(span.left < before.right and after.left < span.right for span in spans)

@@ -1,19 +1,22 @@
 """Tables in a PDF, found by their aligned cells: ruled lines are often absent, and costly to read."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
 from ingest.formats.pdf.headers import Column, find_columns, nearest, read_headers
+from ingest.formats.pdf.prose import is_units
 from ingest.formats.pdf.spans import FIGURE, Row, Span
 from ingest.wrapping import join_lines
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\([\da-z]\)|[*⁰-⁹¹²³⁽⁾]+)?")
 _OPEN_END = re.compile(
-    r"(?:\b(?:and|or|of|to|for|from|in|on|by|at|the|with|net|before|after|per|less)|[,;&—–/-]|\([^)]*)$"
+    r"(?:\b(?:and|or|of|to|for|from|in|on|by|at|the|with|before|after|per)|[,&/]|\w-|\([^)]*)$", re.I
 )
+_LEAD_IN = (":", " –", " —", " -")
 _MARK = re.compile(r"(?<=[\d)%])[⁰-⁹¹²³⁽⁾]+$")
 # Lines with one cell between two rows: sub-headings, and a label that wraps.
 _LONE_LINES = 5
@@ -77,7 +80,11 @@ def _end(rows: list[Row], first: int) -> int:
             continue
         span = row[0]
         runs_across = span.left < values_left - 6 * span.height and span.right > values_left + span.height
-        if runs_across and (has_figures or len(span.text) > 60) and not _continues_label(rows, index, last):
+        if (
+            runs_across
+            and (has_figures or len(span.text) > 60 or _is_under(span, rows[first]))
+            and not _continues_label(rows, index, last)
+        ):
             break
         if index - last > _LONE_LINES and span.left < values_left - span.height:
             break
@@ -85,6 +92,16 @@ def _end(rows: list[Row], first: int) -> int:
     while end < len(rows) and _is_last_cell_line(rows[last], rows[end - 1], rows[end]):
         end += 1
     return end
+
+
+def _is_under(span: Span, row: Row) -> bool:
+    """It runs from the row's first cell into its second, which a header over the figures would not."""
+    return (
+        len(span.text) > 30
+        and span.left < row[0].right
+        and row[0].left < span.left + 2 * span.height
+        and not row[0].bold
+    )
 
 
 def _continues_label(rows: list[Row], index: int, last: int) -> bool:
@@ -115,7 +132,7 @@ def _is_last_cell_line(full: Row, above: Row, row: Row) -> bool:
     if len(row) > 1 or _gap(above, row) > _LINE_GAP:
         return False
     span = row[0]
-    in_first = span.right < full[1].left and (span.text[0].islower() or bool(_OPEN_END.search(above[0].text)))
+    in_first = span.right < full[1].left and _runs_on(above[0].text, span.text)
     return in_first or any(abs(span.left - cell.left) < 2 for cell in full[1:])
 
 
@@ -128,6 +145,8 @@ def _start(rows: list[Row], first: int, end: int, floor: int) -> int:
     right = max(row[-1].right for row in body)
     middle = (min(row[0].left for row in body) + right) / 2
     start = first
+    if values_left < min(row[0].left for row in body) + 6 * body[0][0].height:
+        return start  # the labels are too narrow to tell a header from a title
     while start > floor and first - start < _HEADER_LINES and _gap(rows[start - 1], rows[start]) < 1.6:
         span = rows[start - 1][0]
         is_title = abs(span.centre - middle) < 2 * span.height and not re.search(r"ended|as of", span.text, re.I)
@@ -197,10 +216,12 @@ def _read(rows: list[Row], start: int, end: int) -> FoundTable | None:
         for position, span in enumerate(row):
             is_subheading = len(row) == 1 and span.left < columns[0].left - 2 * span.height
             at = 0 if position == 0 and (is_label(span) or is_subheading) else nearest(columns, span) + 1
-            texts[at] = f"{texts[at]} {_MARK.sub('', span.text) if at else span.text}".lstrip()
+            texts[at] = f"{texts[at]} {_cell(span.text) if at else span.text}".lstrip()
         grid.append(texts)
     corner, headers, shared = read_headers(heads, columns, labels_end)
     joined = _join_labels(grid, body, columns) if _is_statement(grid) else _join_cells(grid, body)
+    if len(joined) > 1 and not any(joined[0][1:]) and is_units(joined[0][0]):
+        shared.insert(0, joined.pop(0)[0])
     return FoundTable(start, end, ["", *headers], joined, corner, " ".join(shared))
 
 
@@ -211,6 +232,8 @@ def _is_table(lines: list[Row], wide: list[Row], columns: list[Column], is_figur
         return is_figures and (len(wide[0]) > 2 or len(lines) > 1)
     if is_figures:
         return True
+    if not _are_aligned(wide):
+        return False
     aligned = sum(
         any(
             min(abs(a.left - b.left), abs(a.right - b.right), abs(a.centre - b.centre)) < 1.5
@@ -221,6 +244,17 @@ def _is_table(lines: list[Row], wide: list[Row], columns: list[Column], is_figur
     )
     is_regular = len(columns) < max(map(len, several)) + 2
     return is_regular and 2 * aligned >= len(several) - 1 and aligned > 0 and (len(several) > 2 or len(wide[0]) > 2)
+
+
+def _are_aligned(rows: list[Row]) -> bool:
+    """Most cells share an edge or their centre with another."""
+    cells = [span for row in rows for span in row[1:]]
+    marks = [((0, round(span.left / 2)), (1, round(span.right / 2)), (2, round(span.centre / 2))) for span in cells]
+    counts = Counter(mark for own in marks for mark in own)
+    shared = sum(
+        any(counts[kind, at] + counts[kind, at + 1] + counts[kind, at - 1] > 1 for kind, at in own) for own in marks
+    )
+    return len(rows) == 1 or shared >= 0.7 * len(cells)
 
 
 def _is_statement(grid: list[list[str]]) -> bool:
@@ -235,15 +269,27 @@ def _join_labels(grid: list[list[str]], lines: list[Row], columns: list[Column])
     for row, (above, line) in zip(grid[1:], pairwise(lines), strict=True):
         last, gap = joined[-1], _gap(above, line)
         had_figures, has_figures = any(last[1:]), any(row[1:])
-        runs_on = row[0][:1].islower() or bool(_OPEN_END.search(last[0]))
-        is_full = above[0].right > columns[0].left - 0.2 * room and not last[0].endswith(":")
-        wraps = gap < _LINE_GAP + 0.2 * runs_on and (runs_on or (is_full and not had_figures))
-        if last[0] and not (had_figures and has_figures) and (gap < -0.25 or (wraps and not last[0].endswith(":"))):
+        runs_on = _runs_on(last[0], row[0]) and not (had_figures and row[0].endswith(_LEAD_IN) and row[0][0].isupper())
+        is_full = above[0].right > columns[0].left - 0.2 * room
+        wraps = gap < _LINE_GAP + 0.2 * runs_on and (runs_on or (not had_figures and (is_full or not row[0])))
+        if last[0] and not (had_figures and has_figures) and (gap < -0.3 or (wraps and not last[0].endswith(_LEAD_IN))):
             label = join_lines([last[0], row[0]]).strip()
             joined[-1] = [label, *(last[1:] if had_figures else row[1:])]
         else:
             joined.append(row)
     return joined
+
+
+def _runs_on(label: str, more: str) -> bool:
+    is_key = bool(re.match(r"n/?[ma]\b", more))  # "nm = not meaningful", under the table
+    return (more[:1].islower() and not more[1:2].isupper() and not is_key) or bool(_OPEN_END.search(label[-60:]))
+
+
+def _cell(text: str) -> str:
+    """A figure without its footnote mark, and without spaces around its signs."""
+    if not FIGURE.fullmatch(text):
+        return text
+    return _MARK.sub("", text if text[-1] in "st" else text.replace(" ", ""))
 
 
 def _join_cells(grid: list[list[str]], lines: list[Row]) -> list[list[str]]:
