@@ -19,6 +19,10 @@ LINE_END_HYPHEN = "\ufffe"
 _WORD = re.compile(r"[^\s\ufffe]+\ufffe?")
 _LEADERS = re.compile(r"(?: ?[.…·_]){5,}")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi\b|bx\d|\.B\b|-bd", re.I)
+# What Windows' "Print to PDF" calls every font.
+_NAMELESS = b"CIDFont+"
+_FRAGMENTS = frozenset("bcdefghklmnprst")
+_STOPS = frozenset({".", ",", ").", "),", ")"})
 _FORCE_BOLD = 1 << 18
 # PDFium works the weight out from the stems, and for some fonts gets thousands.
 _BOLD_WEIGHTS = range(600, 901)
@@ -41,6 +45,7 @@ class PageText:
         self._handle = self._text_page.raw
         self._name = ctypes.create_string_buffer(128)
         self._flags, self._matrix = ctypes.c_int(), pdfium.FS_MATRIX()
+        self._bold_fonts: dict[bytes, bool] = {}
         self.text = self._characters()
         self._turns = self._main_direction()
         left, bottom, right, top = page.get_bbox()
@@ -84,7 +89,12 @@ class PageText:
                     if is_wide:
                         span.cuts.append((len(span.text) + 1, span.right, left))
                     # PDFium also puts a space where only the font changes, as in "Shee t".
-                    span.text += f" {piece}" if gap > 0.06 * height or self._is_typed_space(word.start() - 1) else piece
+                    span.text += (
+                        f" {piece}"
+                        if (gap > (0.2 if piece in _FRAGMENTS else 0.06) * height and piece not in _STOPS)
+                        or self._is_spaced(word, piece)
+                        else piece
+                    )
                     if either_way:
                         span.left, right = min(span.left, left), max(span.right, right)
                     span.right, end = right, word.start()
@@ -139,9 +149,14 @@ class PageText:
             return back(right, rights), on(bottom, bottoms), back(right, lefts), on(bottom, tops)
         return bottoms, on(left, lefts), tops, on(left, rights)
 
-    def _is_typed_space(self, index: int) -> bool:
+    def _is_spaced(self, word: re.Match[str], piece: str) -> bool:
         # Slanted letters overhang the space, so their boxes may touch across it.
-        if self.text[index] != " " or pdfium.FPDFText_IsGenerated(self._handle, index):
+        index = word.start() - 1
+        if self.text[index] != " " or piece in _STOPS or piece != word[0]:
+            return False
+        if (self.text[index - 1] == "f" and len(piece) > 1) or (self.text[index - 1].islower() and piece[0].isupper()):
+            return True
+        if pdfium.FPDFText_IsGenerated(self._handle, index):
             return False
         left, top, right, bottom = (edge[0] for edge in self._edges([index]))
         return right - left > 0.1 * (bottom - top)
@@ -168,7 +183,27 @@ class PageText:
     def _is_bold(self, index: int) -> bool:
         self._name[0] = b"\0"
         pdfium.FPDFText_GetFontInfo(self._handle, index, self._name, len(self._name), self._flags)
-        return (
-            bool(_BOLD.search(self._name.value) or self._flags.value & _FORCE_BOLD)
-            or pdfium.FPDFText_GetFontWeight(self._handle, index) in _BOLD_WEIGHTS
-        )
+        name = self._name.value
+        if name not in self._bold_fonts:
+            self._bold_fonts[name] = bool(
+                _BOLD.search(name)
+                or self._flags.value & _FORCE_BOLD
+                or pdfium.FPDFText_GetFontWeight(self._handle, index) in _BOLD_WEIGHTS
+                or (name.startswith(_NAMELESS) and _is_bold_program(self._font_program(index)))
+            )
+        return self._bold_fonts[name]
+
+    def _font_program(self, index: int) -> bytes:
+        font = pdfium.FPDFTextObj_GetFont(pdfium.FPDFText_GetTextObject(self._handle, index))
+        size = ctypes.c_size_t()
+        pdfium.FPDFFont_GetFontData(font, None, 0, size)
+        program = (ctypes.c_uint8 * size.value)()
+        pdfium.FPDFFont_GetFontData(font, program, size.value, size)
+        return bytes(program)
+
+
+def _is_bold_program(font: bytes) -> bool:
+    """The lowest bit of `macStyle`, in a TrueType font's `head` table."""
+    entry = font.find(b"head", 12, 512)
+    head = int.from_bytes(font[entry + 8 : entry + 12], "big")
+    return entry > 0 and bool(int.from_bytes(font[head + 44 : head + 46], "big") & 1)

@@ -57,30 +57,30 @@ def read_headers(rows: list[Row], columns: list[Column], labels_end: float) -> t
     stacks: list[list[str]] = [[] for _ in columns]
     corner: list[str] = []
     shared: list[str] = []
+    under: list[tuple[Span, range]] = []
     for row in reversed(rows):
         if row[0].left < labels_end and row[0].centre < columns[0].left - row[0].height:
             corner.insert(0, row[0].text)
             row = row[1:]
-        if len(row) == 1 and row[0].text.startswith("(") and is_units(row[0].text) and " " in row[0].text:
+        if len(row) == 1 and row[0].text.startswith("(") and " " in row[0].text and is_units(row[0].text):
             shared.insert(0, row[0].text)
             continue
-        spans = [part for span in row for part in _parts(span, columns)]
-        if not spans:
+        if not (spans := [part for span in row for part in _parts(span, columns)]):
             continue
-        reaches = _reaches(spans, columns, [" ".join(stack) for stack in stacks])
-        if (
-            len(spans) == 1
-            and len(reaches[0]) == len(columns) > 1
-            and all(stacks)
-            and _PERIOD.search(spans[0].text)
-            and (len(spans[0].text) > 12 or not re.search(r"\d", spans[0].text) or "," in spans[0].text)
-        ):
+        reaches = _reaches(spans, columns, [" ".join(stack) for stack in stacks], under)
+        under = list(zip(spans, reaches, strict=True))
+        if len(reaches[0]) == len(columns) > 1 and all(stacks) and _is_whole_period(spans[0].text):
             shared.insert(0, spans[0].text)
             continue
-        for span, reach in reversed(list(zip(spans, reaches, strict=True))):
+        for span, reach in reversed(under):
             for index in reach:
                 stacks[index].insert(0, span.text)
     return " ".join(corner), [join_lines(stack) if stack else "" for stack in stacks], shared
+
+
+def _is_whole_period(text: str) -> bool:
+    """ "Year ended 31 March" goes to the caption. "2024" or "Q2" is short enough to stay in each header."""
+    return bool(_PERIOD.search(text)) and len(text) > 5
 
 
 def _parts(span: Span, columns: list[Column]) -> list[Span]:
@@ -96,44 +96,47 @@ def _parts(span: Span, columns: list[Column]) -> list[Span]:
     return [span]
 
 
-def _reaches(spans: list[Span], columns: list[Column], below: list[str]) -> list[range]:
+def _reaches(
+    spans: list[Span], columns: list[Column], below: list[str], under: list[tuple[Span, range]]
+) -> list[range]:
     """The columns under each span: one for a line of a wrapped header, several for the name of a group."""
     own = [nearest(columns, span) for span in spans]
     if len(spans) == len(columns) and len(set(own)) < len(own):
         own = list(range(len(columns)))
-    singles = [range(index, index + 1) for index in own]
     if len(spans) >= len(columns):
-        return singles
-    are_alike = len(set(below)) < len(below) and all(below)
-    if (
-        len(spans) > 1
-        and (groups := _repeating_groups(below, len(spans)))
-        and all(at in group for at, group in zip(own, groups, strict=True))
-    ):
-        return groups
-    reaches = []
-    for position, span in enumerate(spans):
-        covered = [index for index, column in enumerate(columns) if column.overlap(span) > 0]
-        over_years = len(spans) == 1 and below[own[0]].isdecimal() and sum(map(str.isdecimal, below)) > 1
-        is_dated = over_years or (bool(_PERIOD.search(span.text)) and bool(below[own[position]]))
-        is_aligned = len(covered) == 1 and _is_aligned(span, columns[covered[0]])
-        if not is_dated and (not any(below) or is_aligned) and len(covered) < 2 and not (are_alike and len(spans) == 1):
-            reaches.append(singles[position])
-            continue
-        first = reaches[-1].stop if reaches else 0
-        last = own[position + 1] if position + 1 < len(spans) else len(columns)
-        reaches.append(_centred(span, columns, first, last, own[position]))
+        return [range(index, index + 1) for index in own]
+    groups = _repeating_groups(below)
+    reaches: list[range] = []
+    for position, (span, at) in enumerate(zip(spans, own, strict=True)):
+        group = next((group for group in groups if at in group), None)
+        covered = sum(column.overlap(span) > 0 for column in columns)
+        over_years = below[at].isdecimal() and sum(map(str.isdecimal, below)) > 1
+        is_group = covered > 1 or over_years or bool(below[at] and _PERIOD.search(span.text))
+        continued = next((reach for other, reach in under if _are_stacked(span, other)), None)
+        if continued and len(continued) > 1:
+            reaches.append(continued)
+        elif group and sum(other in group for other in own) == 1 and (is_group or not continued or len(group) % 2):
+            reaches.append(group)
+        elif not is_group and (continued or not below[at] or _is_aligned(span, columns[at])):
+            reaches.append(range(at, at + 1))
+        else:
+            first = reaches[-1].stop if reaches else 0
+            last = own[position + 1] if position + 1 < len(spans) else len(columns)
+            reaches.append(_centred(span, columns, first, last, at))
     return reaches
 
 
-def _repeating_groups(below: list[str], count: int) -> list[range]:
+def _are_stacked(upper: Span, lower: Span) -> bool:
+    edges = (upper.left - lower.left, upper.centre - lower.centre, upper.right - lower.right)
+    return min(map(abs, edges)) < 0.4 * upper.height
+
+
+def _repeating_groups(below: list[str]) -> list[range]:
     """`2024 2023 2024 2023` is two groups. A group ends where its first header comes again."""
-    if not all(below):
+    starts = [index for index, header in enumerate(below) if header and header == below[0]]
+    width = min((after - start for start, after in pairwise(starts)), default=0)
+    if width < 2 or any(below[start + 1 : start + 2] != below[1:2] for start in starts):
         return []
-    starts = [index for index, header in enumerate(below) if header == below[0]]
-    if len(starts) != count:
-        return []
-    width = min(after - start for start, after in pairwise(starts))
     return [range(start, after) for start, after in pairwise([*starts, min(len(below), starts[-1] + width)])]
 
 

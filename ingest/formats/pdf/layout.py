@@ -9,7 +9,7 @@ from ingest.blocks import Block, Heading, Paragraph, Table
 from ingest.document import Place
 from ingest.formats.pdf.columns import regions
 from ingest.formats.pdf.margins import Page, strip_margins
-from ingest.formats.pdf.prose import UNITS, is_units, prose_blocks
+from ingest.formats.pdf.prose import PLAIN_TITLE_LEVEL, UNITS, is_units, prose_blocks
 from ingest.formats.pdf.spans import FIGURE, Row, close_stretched_spaces, tidy
 from ingest.formats.pdf.tables import FoundTable, find_tables
 from ingest.roles import is_header_name
@@ -96,6 +96,7 @@ def _table_blocks(table: FoundTable, above: list[Block], below: str, at: Place) 
     is_period = bool(re.search(r"\b(?:ended|ending|as of|at)\b|\d", table.corner, re.I))
     in_caption = is_note or is_period
     title, units = _title_above(above)
+    _promote_title(above)
     title = below if _TABLE_TITLE.match(below) and not _TABLE_TITLE.match(title) else title
     parts = (title, units, table.corner if in_caption else "", table.shared)
     caption = ""
@@ -125,39 +126,55 @@ def _title_above(above: list[Block]) -> tuple[str, str]:
     """The heading or the sentence that leads into a table, and its units."""
     units = ""
     titles: list[str] = []
-    for back, block in enumerate(above[:-6:-1], 1):
+    for block in above[: -_TITLE_LINES - 2 : -1]:
         if isinstance(block, Table):
             # The second part of a statement, under a header of its own.
-            return " ".join(titles) or (block.caption if back == 1 else ""), units
-        if isinstance(block, Heading):
-            titles.insert(0, block.text)
-        elif is_units(block.text):
+            return " ".join(titles) or (block.caption if block is above[-1] else ""), units
+        if isinstance(block, Paragraph) and is_units(block.text):
             units = block.text
-            if back == 1 and not any(isinstance(other, Paragraph) for other in above[-2:-1]):
-                above.pop()
-        elif (
-            len(block.text) < 70 and not block.text.endswith((".", ":")) and not titles and not FIELD.match(block.text)
-        ):
+        elif isinstance(block, Heading) or _is_title_line(block.text):
             titles.insert(0, block.text)
-            continue
-        elif not titles:
-            start, end = split_sentences(block.text)[-1]
-            sentence = block.text[start:end]
-            stated = re.search(r"\([^()]*\)", sentence[-110:])
-            units = units or (
-                stated[0] if stated and UNITS.search(stated[0]) and len(sentence) > _LONGEST_LEAD_IN else ""
-            )
-            leads_in = sentence.endswith(":") or re.search(r"\b(?:table|follow)", sentence, re.I)
-            if _TABLE_TITLE.match(block.text):
-                sentence = block.text
-            elif not leads_in:
-                break
-            return (
-                sentence if len(sentence) <= _LONGEST_LEAD_IN else sentence[:_LONGEST_LEAD_IN].rpartition(" ")[0]
-            ), units
-        else:
+        elif titles:
             break
+        else:
+            return _lead_in(block.text, units)
     return " ".join(titles[-3:]), units
+
+
+def _is_title_line(text: str) -> bool:
+    return (
+        len(text) < _LONGEST_LEAD_IN / 2 and not re.search(r"[a-z\d)]\.$|:$|^[•(a-z]", text) and not FIELD.match(text)
+    )
+
+
+def _lead_in(paragraph: str, units: str) -> tuple[str, str]:
+    start, end = split_sentences(paragraph)[-1]
+    sentence = paragraph if _TABLE_TITLE.match(paragraph) else paragraph[start:end]
+    if not (sentence.endswith(":") or re.search(r"\b(?:tab[el]|follow)", sentence, re.I)):
+        return "", units
+    if len(sentence) <= _LONGEST_LEAD_IN:
+        return sentence, units
+    stated = [aside for aside in re.findall(r"\([^()]*\)", sentence) if UNITS.search(aside)]
+    return sentence[:_LONGEST_LEAD_IN].rpartition(" ")[0], units or "".join(stated[-1:])
+
+
+def _promote_title(above: list[Block]) -> None:
+    """Short lines that open a page, over a table, are its title in any type. The units live on in the caption."""
+    lines = [block for block in above if not isinstance(block, Table)]
+    plain = [block.text for block in lines if isinstance(block, Paragraph)]
+    if len(lines) == len(above) <= _TITLE_LINES + 1 and all(is_units(text) or _is_title_line(text) for text in plain):
+        words = [block.text for block in lines if isinstance(block, Heading) or not is_units(block.text)]
+        level = min((block.level for block in lines if isinstance(block, Heading)), default=PLAIN_TITLE_LEVEL)
+        if not all(map(is_units, plain)):
+            above[:] = [Heading(" ".join(words), level, lines[0].at)]
+    last_two = above[-2:]
+    if (
+        len(last_two) == 2
+        and isinstance(last_two[0], Heading)
+        and isinstance(last := last_two[1], Paragraph)
+        and is_units(last.text)
+    ):
+        above.pop()
 
 
 def _continue_table(earlier: list[Block], page: list[Block]) -> None:

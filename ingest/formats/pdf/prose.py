@@ -20,6 +20,8 @@ _LONGEST_HEADING = 130
 _STATEMENT_WORDS = 9
 _LEVELS_A_POINT = 40
 _DEEPEST = 100 * _LEVELS_A_POINT
+# As of a heading in 11-point type.
+PLAIN_TITLE_LEVEL = _DEEPEST - 11 * _LEVELS_A_POINT
 
 
 def prose_blocks(rows: list[Row], right_edge: float, body_size: float, at: Place) -> Iterator[Heading | Paragraph]:

@@ -170,7 +170,8 @@ def _header_count(rows: list[Row]) -> int:
         left = min(row[0].left for row in rows[first_figures:])
         count = first_figures
         # Sub-headings and the first line of a wrapped label belong to the body.
-        while count and len(rows[count - 1]) == 1 and rows[count - 1][0].left < left + 4 * rows[count - 1][0].height:
+        values_left = min(row[1].left for row in rows[first_figures:] if len(row) > 1)
+        while count and len(rows[count - 1]) == 1 and _is_among_labels(rows[count - 1][0], left, values_left):
             count -= 1
         labelled = [at for at in range(count) if len(rows[at]) > 1 and abs(rows[at][0].left - left) < 2]
         if len(labelled) < 2 or not _is_row_of_words(rows[labelled[1]], rows[first_figures]):
@@ -183,6 +184,10 @@ def _header_count(rows: list[Row]) -> int:
     ):
         count += 1
     return count
+
+
+def _is_among_labels(span: Span, left: float, values_left: float) -> bool:
+    return span.left < left + 4 * span.height or span.right < values_left - 4 * span.height
 
 
 def _is_row_of_words(row: Row, with_figures: Row) -> bool:
