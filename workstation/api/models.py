@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING
 from workstation.core.errors import ModelFailed, ModelMissing
 from workstation.core.progress import OnProgress, ignore_progress
 from workstation.core.settings.load import Settings
+from workstation.core.settings.models import ModelSettings
 from workstation.models.encoders import Encoders
 from workstation.models.folder import ModelsFolder
 from workstation.models.ollama_host import parse_host
 from workstation.models.profiles import ROLES, LanguageModelSpec, Profile, is_hub_name, load_profile
 
 if TYPE_CHECKING:
+    from workstation.api.doctor import Checkup
     from workstation.models.language_model import OllamaModel
     from workstation.models.ollama_server import OllamaServer
 
@@ -56,6 +58,7 @@ class SetupResult:
 
 class Models:
     def __init__(self, settings: Settings, home: Path) -> None:
+        self._all_settings = settings
         self._settings = settings.models
         self._home = home
         self._server: OllamaServer | None = None
@@ -78,7 +81,7 @@ class Models:
         if not self._settings.llm:
             return None, None
         try:
-            return self._open(self._spec()), None
+            return self._open(self.chosen()), None
         except (ModelMissing, ModelFailed) as error:
             return None, self._excuse(error)
 
@@ -92,10 +95,9 @@ class Models:
                 encoder = self.profile.encoders[role]
                 size = encoder.megabytes if is_hub_name(encoder.source) else 0
                 missing.append(ModelInfo(role, encoder.source, size, encoder.licence))
-        spec, host = self._spec(), parse_host(self._settings.ollama_host)
+        spec, host = self.chosen(), parse_host(self._settings.ollama_host)
         model = ModelInfo("language model", spec.name, spec.megabytes, spec.licence) if self._settings.llm else None
-        folder = ModelsFolder.of(self._settings).path
-        return ModelsStatus(self.profile.name, tuple(missing), model, host.address, host.is_loopback, folder)
+        return ModelsStatus(self.profile.name, tuple(missing), model, host.address, host.is_loopback, self.folder.path)
 
     def available(self) -> list[str]:
         """The names of Ollama's local models; none without Ollama."""
@@ -109,37 +111,51 @@ class Models:
     def use(self, name: str | None) -> None:
         """Later runs use this Ollama model, or none. If it cannot be used, this raises and nothing changes."""
         if name is not None:
-            self._open(self._spec(name))
+            self._open(self.chosen(name))
         self._settings = dataclasses.replace(self._settings, model=name, llm=name is not None)
 
-    def setup(self, on_progress: OnProgress = ignore_progress, *, source: str | Path | None = None) -> SetupResult:
-        """Fetches what is missing. `source` is a GGUF file or a safetensors folder to import as the language model."""
+    def setup(
+        self,
+        on_progress: OnProgress = ignore_progress,
+        *,
+        source: str | Path | None = None,
+        from_folder: str | Path | None = None,
+    ) -> SetupResult:
+        """Fetches what is missing; with `from_folder`, from there and never from the network.
+
+        `source` is a GGUF file or a safetensors folder to import as the language model.
+        """
+        from workstation.models.adopt import adopt_encoders
         from workstation.models.fetch import fetch_encoders
 
-        folder = ModelsFolder.of(self._settings)
-        roles = fetch_encoders(self.profile, folder, self._settings, on_progress)
-        fetched = [self.profile.encoders[role].source for role in roles]
+        given = None if from_folder is None else Path(from_folder).expanduser().absolute()
+        fetched = [info.name for info in self.status().missing]
+        if given:
+            adopt_encoders(self.profile, given, self.folder, on_progress)
+        roles = fetch_encoders(self.profile, self.folder, self._settings, on_progress)
+        fetched = list(dict.fromkeys([*fetched, *(self.profile.encoders[role].source for role in roles)]))
         if not self._settings.llm:
             return SetupResult(tuple(fetched), None, None)
-        from workstation.models.language_model import find_model, refuse_cloud
-
-        spec = self._spec()
+        spec = self.chosen()
         if source is not None:
             path = Path(source).expanduser().absolute()
             spec = LanguageModelSpec(self._settings.model or _name_for(path), str(path))
-        refuse_cloud(spec.name)
         try:
-            api = self.ollama.connect()
-            if source is not None or not find_model(api, spec.name):
-                from workstation.models.ollama_install import install_model
-
-                install_model(api, spec, folder, on_progress)
+            if self._install(spec, given, source is not None, on_progress):
                 fetched.append(spec.name)
             return SetupResult(tuple(fetched), self._open(spec).name, None)
         except (ModelMissing, ModelFailed) as error:
             if source is not None:
                 raise
-            return SetupResult(tuple(fetched), None, self._excuse(error))
+            # A bundle may arrive before Ollama does. Its model is kept, and a later `setup` imports it.
+            waits = given and isinstance(error, ModelFailed)
+            return SetupResult(tuple(fetched), None, _without_model(error) if waits else self._excuse(error))
+
+    def doctor(self, on_progress: OnProgress = ignore_progress, *, measure: bool = True) -> Checkup:
+        """Checks the installation, and downloads nothing. `measure` also times the models."""
+        from workstation.api.doctor import examine
+
+        return examine(self, self._all_settings, self._home, measure, on_progress)
 
     def close(self) -> None:
         """Stops the Ollama that was started here. A generation in progress ends with `Cancelled`."""
@@ -158,9 +174,36 @@ class Models:
             self._server = self._server or OllamaServer(self._settings.ollama_host)
             return self._server
 
-    def _spec(self, name: str | None = None) -> LanguageModelSpec:
+    @property
+    def settings(self) -> ModelSettings:
+        return self._settings
+
+    @property
+    def folder(self) -> ModelsFolder:
+        return ModelsFolder.of(self._settings)
+
+    def chosen(self, name: str | None = None) -> LanguageModelSpec:
+        """The language model of that name, or else the one in use."""
         own, name = self.profile.language_model, name or self._settings.model
         return own if name in (None, own.name) else LanguageModelSpec(str(name), context=own.context)
+
+    def _install(self, spec: LanguageModelSpec, given: Path | None, again: bool, on_progress: OnProgress) -> bool:
+        from workstation.models.adopt import adopt_language_model, find_repository
+        from workstation.models.language_model import find_model, refuse_cloud
+
+        refuse_cloud(spec.name)
+        at_hand = not given or adopt_language_model(spec.name, given, self.folder, on_progress)
+        api = self.ollama.connect()
+        if find_model(api, spec.name) and not again:
+            return False
+        if given and not at_hand and (spec.source is None or is_hub_name(spec.source)):
+            if not (repository := spec.source and find_repository(given, spec.source)):
+                raise ModelMissing(f'{given} does not hold "{spec.name}".', "Import a model with: setup --import FILE")
+            spec = dataclasses.replace(spec, source=str(repository))
+        from workstation.models.ollama_install import install_model
+
+        install_model(api, spec, self.folder, on_progress)
+        return True
 
     def _open(self, spec: LanguageModelSpec) -> OllamaModel:
         from workstation.models.language_model import open_model, refuse_cloud
@@ -181,7 +224,11 @@ class Models:
             raise ModelMissing(error.message, error.fix) from error
         if self.profile.has_own_model and isinstance(error, ModelMissing):
             raise error
-        return f"Running without a language model. {error}"
+        return _without_model(error)
+
+
+def _without_model(error: Exception) -> str:
+    return f"Running without a language model. {error}"
 
 
 def _name_for(path: Path) -> str:

@@ -27,6 +27,8 @@ for command in (
     runs.show,
     ask.resume,
     models.setup,
+    models.doctor,
+    models.bundle,
 ):
     app.command()(command)
 

@@ -83,6 +83,17 @@ def download(name: str, target: Path, megabytes: int, on_progress: OnProgress) -
     partial.replace(target)
 
 
+def copy_folder(source: Path, target: Path) -> None:
+    """What was at `target` stays until the copy is whole."""
+    partial = target.with_name(f".{target.name}.copy")
+    shutil.rmtree(partial, ignore_errors=True)
+    for path in visible_files(source):
+        (partial / path.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, partial / path.relative_to(source))
+    shutil.rmtree(target, ignore_errors=True)
+    partial.replace(target)
+
+
 def _current(profile: Profile, role: Role, folder: ModelsFolder, runtime: Runtime) -> bool:
     files = folder.encoder(role, profile.encoders[role])
     manifest = files.read()
@@ -101,12 +112,7 @@ def _fetch_source(files: EncoderFiles, spec: EncoderSpec, own: Path | None, on_p
             download(spec.source, files.source, spec.megabytes, on_progress)
     elif (own / "config.json").is_file():
         on_progress(Progress("Copying", detail=spec.source))
-        partial = files.path / ".converting-copy"
-        for path in visible_files(own):
-            (partial / path.relative_to(own)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, partial / path.relative_to(own))
-        shutil.rmtree(files.source, ignore_errors=True)
-        partial.replace(files.source)
+        copy_folder(own, files.source)
     elif not files.source.is_dir():
         problem = "holds no config.json, so it is not a model" if own.is_dir() else "is not a folder"
         raise ModelMissing(f"{own} {problem}.", "Correct the source in models.toml.")

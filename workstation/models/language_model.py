@@ -1,6 +1,7 @@
 """An Ollama model behind `core.scorers.LanguageModel`: a reply fits its schema, or the call fails."""
 
 import contextlib
+import re
 import time
 from collections.abc import Callable, Iterator
 from threading import Event
@@ -28,14 +29,19 @@ class PromptTooLong(ModelFailed):
 
 
 class OllamaModel:
-    def __init__(self, api: OllamaApi, name: str, context: int, settings: ModelSettings) -> None:
+    def __init__(self, api: OllamaApi, name: str, details: Json, context: int, settings: ModelSettings) -> None:
+        """`details` is Ollama's description of the model."""
         self.api = api
-        self.context = context
+        # Ollama lowers a window that is too large without a word.
+        limits = [size for key, size in (details.get("model_info") or {}).items() if key.endswith(".context_length")]
+        self.context: int = min([context, *limits])
+        # It also drops the system prompt if the model's template has no place for one.
+        self._takes_system = bool(re.search(r"\.System|\.Messages", details.get("template", "")))
         self.speed = Speed()
         self._name = name
         self._timeout = settings.timeout
         # Ollama loads the model anew whenever one of these changes.
-        self._fixed = {"num_ctx": context} | ({"num_thread": settings.threads} if settings.threads else {})
+        self._fixed = {"num_ctx": self.context} | ({"num_thread": settings.threads} if settings.threads else {})
 
     @property
     def name(self) -> str:
@@ -62,11 +68,14 @@ class OllamaModel:
         started = time.monotonic()
         deadline = started + (self._timeout if seconds is None else min(seconds, self._timeout))
         prompt_tokens = output_tokens = 0
+        system, user = prompt.system, prompt.user
+        if not self._takes_system:
+            system, user = "", f"{system}\n\n{user}"
         for sampling in _TRIES:
             request = self._request({**sampling, "num_predict": prompt.max_tokens}) | {
-                "system": _encodable(prompt.system),
+                "system": _encodable(system),
                 # With no prompt at all, Ollama only loads the model.
-                "prompt": _encodable(prompt.user) or " ",
+                "prompt": _encodable(user) or " ",
                 "format": shape.model_json_schema(),
             }
             try:
@@ -99,7 +108,7 @@ class OllamaModel:
 
     def _generate(self, request: Json, deadline: float, cancel: Event | None) -> Iterator[Json]:
         try:
-            yield from self.api.generate(request, deadline, cancel)
+            yield from self.api.stream("/api/generate", request, deadline, cancel)
         except Refused as error:
             if error.status == _BAD_REQUEST and "context" in error.reason:
                 raise self._too_long() from error
@@ -172,9 +181,7 @@ def open_model(api: OllamaApi, name: str, context: int, settings: ModelSettings,
     refuse_cloud(name, details)
     if not _writes(details):
         raise UsageError(f'"{name}" cannot write text.', "Choose an instruct model: ollama list")
-    # Ollama lowers a window that is too large without a word.
-    limits = [size for key, size in (details.get("model_info") or {}).items() if key.endswith(".context_length")]
-    return OllamaModel(api, name, min([context, *limits]), settings)
+    return OllamaModel(api, name, details, context, settings)
 
 
 def _writes(details: Json) -> bool:

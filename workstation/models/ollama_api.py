@@ -24,6 +24,7 @@ _CANCEL_POLL_SECONDS = 0.05
 _CLOUD_TAG = re.compile(r"[:-]cloud$", re.IGNORECASE)
 
 Json = dict[str, Any]
+_Chunks = queue.SimpleQueue[Json | Exception | None]
 
 
 class Refused(ModelFailed):
@@ -82,12 +83,14 @@ class OllamaApi:
     def show(self, name: str) -> Json:
         return self._call("POST", "/api/show", {"model": name})
 
-    def generate(self, request: Json, deadline: float, cancel: threading.Event | None = None) -> Iterator[Json]:
+    def stream(
+        self, path: str, request: Json, deadline: float, cancel: threading.Event | None = None
+    ) -> Iterator[Json]:
         """The reply's chunks. Leaving early, for any reason, closes the connection, and that stops the model."""
-        chunks: queue.SimpleQueue[Json | Exception | None] = queue.SimpleQueue()
+        chunks: _Chunks = queue.SimpleQueue()
         line = _Line()
         # No byte comes while a prompt is read, which can take minutes. So a thread waits, and the caller stays free.
-        threading.Thread(target=self._receive, args=(request, line, chunks), name="ollama", daemon=True).start()
+        threading.Thread(target=self._receive, args=(path, request, line, chunks), daemon=True).start()
         try:
             while True:
                 if self._closed.is_set() or (cancel and cancel.is_set()):
@@ -110,11 +113,11 @@ class OllamaApi:
         """Ends the generations in progress, without waiting for them."""
         self._closed.set()
 
-    def _receive(self, request: Json, line: "_Line", chunks: "queue.SimpleQueue[Json | Exception | None]") -> None:
+    def _receive(self, path: str, request: Json, line: "_Line", chunks: _Chunks) -> None:
         try:
             with (
                 self._client(None) as client,
-                client.stream("POST", "/api/generate", json=request, extensions={"trace": line.trace}) as response,
+                client.stream("POST", path, json=request, extensions={"trace": line.trace}) as response,
             ):
                 if response.status_code != httpx.codes.OK:
                     _parse(response.read(), response.status_code)

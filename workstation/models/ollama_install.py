@@ -3,11 +3,11 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 from unittest import mock
 
 import httpx
@@ -17,7 +17,7 @@ from workstation.core.progress import OnProgress, Progress
 from workstation.models.fetch import MEGABYTE, download, locked
 from workstation.models.folder import ModelsFolder, folder_name
 from workstation.models.language_model import find_model, refuse_cloud
-from workstation.models.ollama_api import CONNECT_SECONDS, Json, OllamaApi, client_options, unreachable
+from workstation.models.ollama_api import CONNECT_SECONDS, Json, OllamaApi, Refused, client_options, unreachable
 from workstation.models.profiles import LanguageModelSpec, is_hub_name
 
 # Ollama's client builds a connection pool as it is imported, and fails there on a SOCKS proxy or an odd host.
@@ -28,6 +28,9 @@ with mock.patch.dict(os.environ, {"no_proxy": "*", "NO_PROXY": "*", "OLLAMA_HOST
 SILENCE_SECONDS = 1800
 
 _CHATML = "{{- range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
+_CHATML_IN_TEMPLATE = re.compile(rb"<\|im_start\|>assistant")
+# A GGUF file starts with its vocabulary and its template, which take a few megabytes.
+_HEADER_BYTES = 32_000_000
 _CHATML_STOPS = ("<|im_start|>", "<|im_end|>")
 
 
@@ -35,12 +38,13 @@ def install_model(api: OllamaApi, spec: LanguageModelSpec, folder: ModelsFolder,
     """Raises `ModelMissing`, or `ModelUnreachable` if Ollama goes away."""
     refuse_cloud(spec.name)
     packed = folder.packed_model(spec.name)
-    if (packed / "recipe.json").is_file():
+    if (packed / "recipe.json").is_file() and (spec.source is None or not Path(spec.source).exists()):
         recipe = json.loads((packed / "recipe.json").read_bytes())
         _create(api, spec.name, sorted(packed.glob("*.gguf")), recipe, on_progress)
     elif spec.source is None:
         with _client(api, f'pull "{spec.name}"') as client:
-            _follow(client.pull(spec.name, stream=True), "Pulling", spec.name, on_progress)
+            updates = (update.model_dump() for update in client.pull(spec.name, stream=True))
+            _follow(updates, "Pulling", spec.name, on_progress)
     elif is_hub_name(spec.source):
         with locked(folder, on_progress):
             if find_model(api, spec.name):
@@ -48,11 +52,11 @@ def install_model(api: OllamaApi, spec: LanguageModelSpec, folder: ModelsFolder,
             source = folder.path / "downloads" / folder_name(spec.source)
             if not source.is_dir():
                 download(spec.source, source, spec.megabytes, on_progress)
-            _create(api, spec.name, _model_files(source), _recipe(spec), on_progress)
+            _import(api, spec, source, on_progress)
             # Ollama now has its own copy.
             shutil.rmtree(source)
     else:
-        _create(api, spec.name, _model_files(Path(spec.source)), _recipe(spec), on_progress)
+        _import(api, spec, Path(spec.source), on_progress)
     if not find_model(api, spec.name):
         raise ModelMissing(f'Ollama stopped before it had all of "{spec.name}".', "Run setup again.")
 
@@ -76,11 +80,20 @@ def _is_gguf(path: Path) -> bool:
         raise ModelMissing(f"Cannot read {path}: {error.strerror}.", "Check its permissions.") from error
 
 
-def _recipe(spec: LanguageModelSpec) -> Json:
-    template, stop = spec.template, spec.stop
-    if template == "chatml":
+def _import(api: OllamaApi, spec: LanguageModelSpec, source: Path, on_progress: OnProgress) -> None:
+    files, template, stop = _model_files(source), spec.template, spec.stop
+    if template == "chatml" or (template is None and any(map(_speaks_chatml, files))):
         template, stop = _CHATML, stop or _CHATML_STOPS
-    return {"template": template, "parameters": {"stop": list(stop)} if stop else None, "quantize": spec.quantize}
+    recipe = {"template": template, "parameters": stop and {"stop": stop}, "quantize": spec.quantize}
+    _create(api, spec.name, files, {key: value for key, value in recipe.items() if value}, on_progress)
+
+
+def _speaks_chatml(path: Path) -> bool:
+    """Ollama knows only some wordings of this template, and gives a model with another wording no template at all."""
+    if path.name != "tokenizer_config.json" and not _is_gguf(path):
+        return False
+    with path.open("rb") as file:
+        return bool(_CHATML_IN_TEMPLATE.search(file.read(_HEADER_BYTES)))
 
 
 def _create(api: OllamaApi, name: str, files: list[Path], recipe: Json, on_progress: OnProgress) -> None:
@@ -90,16 +103,18 @@ def _create(api: OllamaApi, name: str, files: list[Path], recipe: Json, on_progr
         for done, path in enumerate(files):
             on_progress(Progress("Importing", done, len(files), "files", name))
             digests[path.name] = client.create_blob(path)
-        _follow(client.create(name, files=digests, stream=True, **recipe), "Converting", name, on_progress)
+        # The client has no field for a recipe's renderer, without which some models misread their prompts.
+        request = {"model": name, "files": digests, **recipe}
+        _follow(api.stream("/api/create", request, time.monotonic() + SILENCE_SECONDS), "Converting", name, on_progress)
 
 
-def _follow(updates: Iterable[Any], stage: str, name: str, on_progress: OnProgress) -> None:
+def _follow(updates: Iterable[Json], stage: str, name: str, on_progress: OnProgress) -> None:
     on_progress(Progress(stage, detail=name))
     layers: dict[str, tuple[int, int]] = {}
     started, at_start = time.monotonic(), None
     for update in updates:
-        if update.total:
-            layers[update.digest or ""] = (update.completed or 0, update.total)
+        if update.get("total"):
+            layers[update.get("digest") or ""] = (update.get("completed") or 0, update["total"])
             done, total = (sum(sizes) // MEGABYTE for sizes in zip(*layers.values(), strict=True))
             # A pull goes on from where it once stopped.
             at_start = done if at_start is None else at_start
@@ -115,10 +130,11 @@ def _client(api: OllamaApi, action: str) -> Iterator[ollama.Client]:
     try:
         with ollama.Client(api.host.url, timeout=timeout, event_hooks=hooks, **client_options(api.host)) as client:
             yield client
-    except ollama.ResponseError as error:
+    except (ollama.ResponseError, Refused) as error:
+        reason = error.reason if isinstance(error, Refused) else str(error.error)
         raise ModelMissing(
-            f"Ollama could not {action}: {' '.join(str(error.error).split()).rstrip('.')}.",
-            "Run `workstation setup` again, or choose another model with --model or --profile small.",
+            f"Ollama could not {action}: {' '.join(reason.split()).rstrip('.')}.",
+            "Mend that and run setup again, or choose another model with --model or --profile.",
         ) from error
     except (httpx.RequestError, ConnectionError) as error:
         raise unreachable(api.host, error) from error

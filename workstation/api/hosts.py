@@ -1,0 +1,56 @@
+"""Every host that the present settings could contact."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from workstation.core.settings.load import Settings
+from workstation.models.ollama_host import OllamaHost, parse_host
+from workstation.models.profiles import is_hub_name
+
+if TYPE_CHECKING:
+    from workstation.api.models import Models
+
+OLLAMA_LIBRARY = "registry.ollama.ai"
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    name: str
+    is_local: bool
+    """On this machine."""
+    purpose: str
+    """When it is contacted, and what it is sent."""
+
+
+def list_hosts(models: Models, settings: Settings) -> Iterator[Host]:
+    if models.settings.llm:
+        ollama = parse_host(models.settings.ollama_host)
+        yield Host(ollama.address, ollama.is_loopback, "Ollama, in every run: questions and passages")
+    if url := settings.library.chroma_url:
+        yield _host(url, "the Chroma server, in indexing and search: vectors, and no text")
+    yield from _downloads(models)
+
+
+def _downloads(models: Models) -> Iterator[Host]:
+    spec = models.chosen() if models.settings.llm else None
+    sources = [encoder.source for encoder in models.profile.encoders.values()] + [(spec and spec.source) or ""]
+    only = "only in `setup` and `bundle`, for a model that is missing"
+    if any(map(is_hub_name, sources)):
+        hub = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
+        yield _host(hub, f"{only}; it redirects to its own file servers")
+    if spec and spec.source is None:
+        first, *rest = spec.name.split("/")
+        yield _host(
+            first if rest and "." in first else OLLAMA_LIBRARY, f"{only}; by Ollama, and on to its file servers"
+        )
+
+
+def _host(url: str, purpose: str) -> Host:
+    """The address alone: a URL may hold a password or a key."""
+    address = urlsplit(url if "//" in url else f"//{url}").netloc.rpartition("@")[2]
+    return Host(address, OllamaHost(urlsplit(f"//{address}").hostname or "").is_loopback, purpose)
