@@ -70,7 +70,7 @@ def update_statuses(inquiry: Inquiry) -> None:
             status: Status
             if (own and (track is question or not found or track.topic.operation == "survey")) or on_the_way:
                 status = "answered"
-            elif waiting and not (found and track.sent):
+            elif waiting and not (found and all(one.sent for one in (track, *inquiry.below(track)))):
                 status = "partial" if track.findings or inquiry.children(track) else "open"
             else:
                 status = (

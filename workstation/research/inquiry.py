@@ -14,6 +14,7 @@ from workstation.core.scorers import Scorers
 from workstation.core.settings.load import Settings
 from workstation.core.settings.research import Depth, ResearchSettings
 from workstation.evidence.context import Context
+from workstation.evidence.succession import find_successors
 from workstation.evidence.words import STOP_WORDS, plain_words, stem
 from workstation.research.budget import Budget, limits_for
 from workstation.research.events import Event, Notice
@@ -49,14 +50,13 @@ class Inquiry:
         self.compass = Compass(self.settings)
         self.tracks: dict[str, Track] = {}
         self.successors: dict[str, Successor] = {}
-        self.dated: set[str] = set()
-        """The documents whose successors have been looked for."""
         self.liked: set[str] = set()
         self.excluded: set[str] = set()
         self.used: set[str] = set()
         """The documents that gave a claim."""
         self.gains: list[int] = []
         self.notices: list[str] = []
+        self._dated: set[str] = set()
         self._events: list[Event] = []
         self._rarity: dict[str, float] = {}
         self._texts: dict[str, str] = {}
@@ -129,6 +129,11 @@ class Inquiry:
 
     def context(self) -> Context:
         return Context(self.scorers, self.all_settings.evidence, self.text_of, self.successors, self.today, self.judge)
+
+    def find_successors(self, documents: Sequence[Document]) -> None:
+        if fresh := [document for document in documents if document.id not in self._dated]:
+            self._dated.update(document.id for document in fresh)
+            self.successors.update(find_successors(fresh, self.shelf))
 
     def latest(self, document_id: str) -> str:
         """The end of a document's chain of successors."""

@@ -10,6 +10,7 @@ from workstation.research.formulas import figures_in, find_formula, is_owner
 from workstation.research.inquiry import Inquiry
 from workstation.research.plan import Author, Operation
 from workstation.research.question import AUXILIARY, WH, Question
+from workstation.research.scope import Scope
 from workstation.research.track import Track
 from workstation.research.vocabulary import spell_out_chains
 
@@ -34,6 +35,8 @@ _SINGULAR_S = ("ss", "us", "is", "ics", "series", "species", "news")
 def plan(inquiry: Inquiry, text: str, parent: Track | None = None, author: Author = "user") -> Track:
     """Adds a question to the plan, with the topics that its answer depends on."""
     question = inquiry.parse(spell_out_chains(text))
+    if scope := _document_asked_about(inquiry, question):
+        return inquiry.add(question, parent, "survey", author=author, scope=scope)
     operation = _operation(inquiry, question)
     if operation in ("survey", "collect"):
         return inquiry.add(question, parent, operation, author=author)
@@ -69,7 +72,7 @@ def decompose(inquiry: Inquiry, track: Track, *, loosely: bool = False) -> None:
 
 def _operation(inquiry: Inquiry, question: Question) -> Operation:
     masked = question.masked
-    if _SURVEY.search(masked) or _is_about_a_document(inquiry, question):
+    if _SURVEY.search(masked):
         return "survey"
     if _EVERY.search(masked) or (_asks_for_several(masked) and inquiry.shelf.size() > 1 and " or " not in masked):
         return "collect"
@@ -87,17 +90,22 @@ def _asks_for_several(masked: str) -> bool:
     )
 
 
-def _is_about_a_document(inquiry: Inquiry, question: Question) -> bool:
-    """Whether it asks how things stand now with something that is a document's whole title."""
-    if not _NOW.search(question.masked):
-        return False
-    for piece in re.split(r": | [-–—] |[\"“”]", question.text)[:4]:
+def _document_asked_about(inquiry: Inquiry, question: Question) -> Scope | None:
+    """A question on how things stand now with a document's title is a survey of it, and of what replaced it."""
+    pieces = re.split(r": | [-–—] |[\"“”]", question.text)
+    if not _NOW.search(question.text) or len(pieces) < 2:
+        return None
+    for piece in sorted(pieces, key=lambda piece: bool(_NOW.search(piece)))[:3]:
         words = set(content_words(piece))
-        if words and piece != question.text:
-            titles = (set(content_words(one.meta.title)) for one in inquiry.shelf.named(piece, limit=5))
-            if any(len(words & title) >= 0.6 * len(title) for title in titles):
-                return True
-    return False
+        found = inquiry.shelf.named(piece, limit=5) if words else []
+        titled = [
+            one for one in found if len(words & (title := set(content_words(one.meta.title)))) >= 0.6 * len(title)
+        ]
+        if titled:
+            inquiry.find_successors(titled[:2])
+            documents = [one for document in titled[:2] for one in (inquiry.latest(document.id), document.id)]
+            return Scope(tuple(dict.fromkeys(documents)), strict=True)
+    return None
 
 
 def _add_figures(inquiry: Inquiry, track: Track) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from workstation.core.documents import Hit, Passage
-from workstation.evidence.succession import find_successors
 from workstation.evidence.words import content_words
 from workstation.research.events import Searched
 from workstation.research.inquiry import Inquiry
@@ -64,10 +63,7 @@ def send(inquiry: Inquiry, track: Track, query: Query) -> None:
 def successor_query(inquiry: Inquiry, track: Track) -> Query | None:
     """A search in whatever has replaced the topic's best documents."""
     best = list({hit.passage.document.id: hit.passage.document for hit in track.ranked()}.values())
-    best = best[:CHECKED_FOR_SUCCESSORS]
-    if fresh := [document for document in best if document.id not in inquiry.dated]:
-        inquiry.dated.update(document.id for document in fresh)
-        inquiry.successors.update(find_successors(fresh, inquiry.shelf))
+    inquiry.find_successors(best[:CHECKED_FOR_SUCCESSORS])
     seen = {hit.passage.document.id for hit in track.hits.values() if hit.passage.id in track.read}
     ends = (inquiry.latest(document.id) for document in best[:3] if document.id in inquiry.successors)
     unseen = tuple(dict.fromkeys(end for end in ends if end not in seen and end not in inquiry.successors))
@@ -79,14 +75,15 @@ def _find(inquiry: Inquiry, track: Track, query: Query) -> list[Passage]:
     shelf, limit = inquiry.shelf, inquiry.settings.results_per_query
     gathers = track.topic.operation in ("survey", "collect")
     if query.phrase:
-        return _holding(inquiry, track, query, limit if gathers else PER_LEAD)
+        return _holding(inquiry, track, query, 2 * limit if gathers and query.move != "follow" else PER_LEAD)
     # A look-up's first query is the question itself; nothing is known yet that could improve its direction.
     shifted = (
         inquiry.compass.shift(inquiry.embed([query.text], query=True)[0]) if gathers or query.move != "ask" else None
     )
-    limit *= 2 if gathers or track.scope.strict else 1
+    is_aspect = track.topic.operation == "survey" and track.topic.author != "user"
+    limit = limit // 2 if is_aspect else 2 * limit if gathers or track.scope.strict else limit
     # What the topic has seen does not use up the limit, so that a list is not capped by it.
-    seen = track.hits.keys() if gathers else set[str]()
+    seen = (inquiry.tracks[str(track.topic.parent)] if is_aspect else track).hits.keys() if gathers else set[str]()
     hits = shelf.search(query.text, vector=shifted, documents=query.documents, limit=limit + len(seen))
     found = [hit.passage for hit in hits if hit.passage.id not in seen][:limit]
     if query.move == "ask" and not query.documents:
@@ -142,7 +139,7 @@ def _useful(inquiry: Inquiry, track: Track, query: Query, hits: list[Hit]) -> li
     fresh = [hit for hit in hits if hit.passage.id not in track.read]
     if track.topic.operation in ("survey", "collect"):
         # A broad question shares few words with what belongs in it, so its sentences are judged one by one.
-        return [hit.passage for hit in fresh][: 2 * settings.useful_per_query]
+        return [hit.passage for hit in fresh]
     if settings.relevance_filter and len(track.hits) > 1:
         floor = max(settings.relevance_threshold, max(hit.score for hit in track.hits.values()) - READING_WINDOW)
         fresh = [hit for hit in fresh if hit.score >= floor or query.documents not in ((), track.scope.documents)]

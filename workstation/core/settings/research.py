@@ -41,6 +41,8 @@ class ResearchSettings:
     relevance_threshold: float = -10.5
     """The reranker's logit below which a passage is not read. Unrelated text scores about -11."""
     follow_leads: bool = True
+    synonyms: tuple[tuple[str, ...], ...] = ()
+    """Lists of wordings that mean the same in your documents, such as `[["holiday", "annual leave"]]`."""
 
     gap_weight: float = within(0.4, 0, 1)
     trajectory_weight: float = within(0.3, 0, 1)

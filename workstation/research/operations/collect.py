@@ -5,24 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from workstation.core.claims import Assessment, Claim, Evidence, Finding
-from workstation.core.documents import Document, Passage
-from workstation.evidence.answers import asked_phrase
-from workstation.evidence.names import find_names, same_name
-from workstation.evidence.odds import probability
+from workstation.core.documents import Document
+from workstation.evidence.names import same_name
 from workstation.evidence.reconcile import reconcile
-from workstation.evidence.statements import finding_at, standing_span, units
-from workstation.evidence.words import STOP_WORDS, content_words, plain_words
-from workstation.research.inquiry import Inquiry, share
+from workstation.evidence.statements import units
+from workstation.evidence.words import plain_words
+from workstation.research.inquiry import Inquiry
+from workstation.research.items import find_items, key_phrases
 from workstation.research.plan import Query
 from workstation.research.search import wording
 from workstation.research.track import Conclusion, Track
 
 _AUTHORSHIP = re.compile(r"(?i)\b(?:wr[io]t(?:e|ten)|(?:co-?)?author\w*|by|drafted|prepared|sent|send)\b")
-_ASKING = re.compile(r"(?i)^(?:list|find|name|show(?: me)?|give(?: me)?|identify|enumerate)\b|\b(?:all|every|each)\b")
-# An item is kept if it is this likely, and at least this share as likely as the best.
-LIKELY_ITEM = 0.3
-_WEIGHTS = {"bias": -3.2, "relevance": 0.22, "coverage": 4.0, "margin": 0.12, "head": 1.2, "read": 1.0}
-SENTENCES_A_SEARCH = 24
 
 
 def queries(inquiry: Inquiry, track: Track) -> Iterator[list[Query]]:
@@ -31,7 +25,7 @@ def queries(inquiry: Inquiry, track: Track) -> Iterator[list[Query]]:
     if not track.sent:
         phrases = [
             Query(text, track.id, "narrow", private or inquiry.private, within, phrase)
-            for phrase in _key_phrases(inquiry, track)
+            for phrase in key_phrases(inquiry, track)
         ]
         yield [Query(text, track.id, "ask", private, within), *phrases]
     elif track.growing:
@@ -51,7 +45,7 @@ def read(inquiry: Inquiry, track: Track) -> None:
         track.assessment, track.closed = Assessment(by_author), True
         return
     key = ("items", track.question.text, [passage.id for passage in track.unread])
-    track.findings += inquiry.journal.once(key, list[Finding], lambda: _items(inquiry, track))
+    track.findings += inquiry.journal.once(key, list[Finding], lambda: find_items(inquiry, track))
     groups: list[list[Finding]] = []
     for finding in track.findings:
         group = next((one for one in groups if same_name(str(one[0].answer), str(finding.answer))), None)
@@ -84,15 +78,6 @@ def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
     return Conclusion(
         "; ".join(str(claim.answer) for claim in claims), strength, (track.part(),), complete=not track.growing
     )
-
-
-def _key_phrases(inquiry: Inquiry, track: Track) -> list[str]:
-    """The question's phrases that the sources use too, and the word for what is wanted. Each hit is a candidate."""
-    words = plain_words(_ASKING.sub("", track.question.text))
-    pairs = [f"{a} {b}" for a, b in zip(words, words[1:], strict=False) if not {a, b} & STOP_WORDS]
-    wanted = [word for word in words if word not in STOP_WORDS and word.endswith("s")]
-    common = max(inquiry.shelf.size() / 2, 10)
-    return [phrase for phrase in (*pairs, *wanted) if 0 < inquiry.shelf.count(phrase) <= common][:2]
 
 
 def _by_author(inquiry: Inquiry, track: Track) -> tuple[Claim, ...]:
@@ -129,50 +114,3 @@ def _byline(inquiry: Inquiry, document: Document, surname: str) -> Claim | None:
     return Claim(
         text, (evidence,), document.meta.title, certainty="high" if named else "medium", strength=0.95, notes=notes
     )
-
-
-def _items(inquiry: Inquiry, track: Track) -> list[Finding]:
-    question = track.question.text
-    weights = inquiry.weights(_ASKING.sub("", question))
-    heads = set(
-        content_words(" ".join(word for word in plain_words(track.question.masked) if word.endswith("s")))
-    ) or set(content_words(" ".join(asked_phrase(question))))
-    sentences: list[tuple[float, Passage, int, int]] = []
-    for passage in track.unread:
-        for span in units(passage):
-            start, end = standing_span(passage, *span)
-            words = set(content_words(passage.text[start:end])) | (
-                set(content_words(passage.caption)) if passage.role == "table" else set()
-            )
-            if coverage := share(weights, words):
-                sentences.append((coverage, passage, start, end))
-    sentences = sorted(sentences, key=lambda one: -one[0])[:SENTENCES_A_SEARCH]
-    texts = [passage.text[start:end] for _, passage, start, end in sentences]
-    relevance, readings = inquiry.scorers.rerank(question, texts), inquiry.scorers.read(question, texts)
-    findings = []
-    for (coverage, passage, start, end), text, score, spans in zip(sentences, texts, relevance, readings, strict=True):
-        names = [(a, b) for a, b in find_names(text) if not set(content_words(text[a:b])) <= track.question.words]
-        chosen = next(
-            (
-                (span, [one for one in names if one[0] < span.end and span.start < one[1]])
-                for span in spans
-                if any(a < span.end and span.start < b for a, b in names)
-            ),
-            None,
-        )
-        margin = chosen[0].margin if chosen else spans[0].margin if spans else -15
-        features = {
-            "relevance": score + 5,
-            "coverage": coverage,
-            "margin": margin,
-            "head": bool(heads & set(content_words(text))),
-            "read": bool(chosen),
-        }
-        strength = probability(_WEIGHTS, features)
-        items = chosen[1] if chosen else [(span.start, span.end) for span in spans[:1] if span.margin > 0]
-        if strength >= LIKELY_ITEM:
-            findings += [
-                finding_at(passage, passage.start + start, passage.start + end, answer=text[a:b], strength=strength)
-                for a, b in items
-            ]
-    return findings

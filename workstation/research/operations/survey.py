@@ -1,85 +1,72 @@
 """Survey a subject, or one document: gather what the sources say, along the dimensions that fit it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
-from workstation.core.claims import Assessment, Claim, Finding
+from workstation.core.claims import Assessment, Claim
 from workstation.evidence.names import names_in
-from workstation.evidence.reading import read_statements
 from workstation.evidence.reconcile import reconcile
-from workstation.evidence.words import content_words
+from workstation.evidence.words import content_words, is_ordinary
 from workstation.research.dimensions import DIMENSIONS, dimension_of
 from workstation.research.inquiry import Inquiry
 from workstation.research.leads import COMMON_NAME
-from workstation.research.plan import Query
+from workstation.research.plan import Move, Query
 from workstation.research.question import Question
-from workstation.research.search import relevance_text, wording
+from workstation.research.statements import choose, statements_in, subject_names, subject_of
 from workstation.research.track import Conclusion, Part, Track
 
-STATEMENTS_A_SEARCH = 30
 UNEXPLAINED_NAMES = 3
-# About three minutes' reading. A deep run may say twice as much.
-REPORT_WORDS = 700
-# Statements nearer than this in the embedder's space say the same thing.
-SAME_POINT = 0.82
-# How much a statement loses for being like one already chosen, and for each one chosen from its document.
-LIKENESS_COST = 0.35
-CROWDING_COST = 0.04
-WEAKEST_STATEMENT = 0.25
+# A search that brings fewer new statements than this into the report has run dry.
+STILL_GROWING = 4
 
 
 def queries(inquiry: Inquiry, track: Track) -> Iterator[list[Query]]:
-    within = track.scope.documents if track.scope.strict else ()
-    # The vectors that shift every query after the first are made from what was read.
-    private = track.topic.private or (inquiry.private and bool(inquiry.gains))
-    if not track.sent:
-        name = track.topic.label if track.topic.author == "evidence" else ""
-        yield [Query(wording(track), track.id, "follow" if name else "ask", private, within, name)]
-    elif track.growing and not track.topic.parent:
-        newest = [name for claim in track.assessment.claims[-6:] for name in names_in(claim.text)]
-        yield [Query(f"{wording(track)} {' '.join(dict.fromkeys(newest[:6]))}", track.id, "expand", private, within)]
+    root = _root(inquiry, track)
+    subject = subject_of(inquiry, root)
+
+    def query(text: str, move: Move, phrase: str = "") -> Query:
+        # The vectors that shift every query after the first are made from what was read.
+        private = track.topic.private or (inquiry.private and bool(inquiry.gains or phrase))
+        return Query(text, track.id, move, private, track.scope.documents if track.scope.strict else (), phrase)
+
+    if track is root and not track.sent:
+        yield [query(subject, "ask"), *(query(subject, "narrow", name) for name in subject_names(inquiry, root)[:2])]
+    elif track is root and track.growing:
+        newest = [name for claim in track.assessment.claims[-6:] for name in names_in(claim.evidence[0].quote)]
+        yield [query(f"{subject} {' '.join(dict.fromkeys(newest[:4]))}", "expand")]
+    elif not track.sent:
+        is_lead = track.topic.author == "evidence"
+        yield [query(subject, "follow", track.topic.label) if is_lead else query(track.topic.text, "ask")]
 
 
 def read(inquiry: Inquiry, track: Track) -> None:
     """All the topics of a survey feed one pool of statements, which its root holds."""
     root = _root(inquiry, track)
-    passages = [passage for passage in track.unread if track is root or passage.id not in root.read]
-    root.read.update(passage.id for passage in passages)
-    subject = relevance_text(inquiry, track)
-    key = ("statements", subject, [passage.id for passage in passages])
-    found = inquiry.journal.once(
-        key, list[Finding], lambda: read_statements(subject, passages, inquiry.scorers, limit=STATEMENTS_A_SEARCH)
-    )
+    found = statements_in([passage for passage in track.unread if track is root or passage.id not in root.read])
     before = {claim.text for claim in root.assessment.claims}
     root.findings += found
     if track is not root:
         track.findings += found
-    root.assessment = reconcile(root.question.text, _choose(inquiry, root), inquiry.context())
-    track.growing = len({claim.text for claim in root.assessment.claims} - before) >= 3
+        root.read |= track.read
+        root.hits = track.hits | root.hits
+    root.assessment = reconcile(root.question.text, choose(inquiry, root), inquiry.context())
+    track.growing = track is root and len({claim.text for claim in root.assessment.claims} - before) >= STILL_GROWING
 
 
 def replan(inquiry: Inquiry, track: Track) -> None:
     root = _root(inquiry, track)
     if track is not root:
         _share_out(root, track)
-    elif (
-        track.assessment.claims
-        and not any(child.topic.author == "planner" for child in inquiry.children(track))
-        and len(inquiry.gains) <= track.topic.uses
+    elif track.assessment.claims and not any(
+        one.topic.parent == track.id and one.topic.author == "planner" for one in inquiry.tracks.values()
     ):
+        subject = subject_of(inquiry, track)
         for dimension in DIMENSIONS:
-            subject = f"{track.question.text.rstrip('?. ')}: {dimension.terms}"
-            child = inquiry.add(
-                Question(subject, track.question.names), track, "survey", label=dimension.title, scope=track.scope
-            )
-            _share_out(root, child)
+            asked = Question(f"{subject[:1].upper()}{subject[1:]}: {dimension.terms}", ())
+            _share_out(root, inquiry.add(asked, track, "survey", label=dimension.title, scope=track.scope))
         for name in _unexplained(inquiry, track) if inquiry.settings.follow_leads and not track.scope.strict else ():
-            asked = Question(f"{name}: {track.question.text}", ((0, len(name)),))
-            inquiry.add(asked, track, "survey", author="evidence", private=True, label=name)
+            inquiry.add(Question(name, ((0, len(name)),)), track, "survey", author="evidence", private=True, label=name)
 
 
 def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
@@ -124,34 +111,6 @@ def _share_out(root: Track, track: Track) -> None:
         track.update(status="irrelevant")
 
 
-def _choose(inquiry: Inquiry, root: Track) -> list[Finding]:
-    """The strongest statements that do not repeat each other, up to the length of a report."""
-    pool = [
-        one
-        for one in root.findings
-        if one.strength >= WEAKEST_STATEMENT and one.evidence.passage.document.id not in inquiry.excluded
-    ]
-    vectors = inquiry.embed([finding.evidence.quote for finding in pool])
-    merit = np.array([one.strength - 0.25 * (one.evidence.passage.document.id in inquiry.successors) for one in pool])
-    likeness, crowd = np.zeros(len(pool)), Counter[str]()
-    chosen: list[int] = []
-    words = REPORT_WORDS * (2 if inquiry.depth == "deep" else 1)
-    while words > 0 and (left := [n for n in range(len(pool)) if likeness[n] < SAME_POINT]):
-        best = max(
-            left,
-            key=lambda n: (
-                merit[n] - LIKENESS_COST * likeness[n] - CROWDING_COST * crowd[pool[n].evidence.passage.document.id]
-            ),
-        )
-        chosen.append(best)
-        words -= len(pool[best].evidence.quote.split())
-        crowd[pool[best].evidence.passage.document.id] += 1
-        likeness = np.maximum(likeness, vectors @ vectors[best])
-    # What repeats a chosen statement is kept for reconciling, as it may be a second origin.
-    repeats = [n for n in range(len(pool)) if n not in chosen and likeness[n] >= 0.92]
-    return [pool[n] for n in chosen + repeats]
-
-
 def _in_order(claims: list[Claim]) -> tuple[Claim, ...]:
     """The strongest document first, and its statements as it has them."""
     order = list(
@@ -166,11 +125,10 @@ def _unexplained(inquiry: Inquiry, track: Track) -> list[str]:
     """Names that the best statements mention once, and that other documents say more about."""
     claims = sorted(track.assessment.claims, key=lambda claim: -claim.strength)
     mentions = Counter(name for claim in claims for name in set(names_in(claim.evidence[0].quote)))
-    is_thing = re.compile(r"(?=.*[A-Z]).{4,40}")
     new = (
         name
         for name, count in mentions.items()
-        if count == 1 and is_thing.fullmatch(name) and not set(content_words(name)) & track.question.words
+        if count == 1 and not is_ordinary(name) and not set(content_words(name)) & track.question.words
     )
     common = min(COMMON_NAME, max(inquiry.shelf.size() / 6, 3))
     return [name for name in list(new)[:20] if 2 <= inquiry.shelf.count(name) <= common][:UNEXPLAINED_NAMES]

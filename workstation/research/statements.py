@@ -1,0 +1,147 @@
+"""Chooses what a survey says: the sentences nearest to its subject that do not repeat each other.
+
+The embedder judges here. A reranker wants the question's own words, and what belongs under a broad subject rarely
+has them: nothing in "1,150 solar panels" says "environment".
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workstation.core.claims import Finding
+from workstation.core.documents import Passage
+from workstation.evidence.names import names_in
+from workstation.evidence.reading import _is_whole as is_whole
+from workstation.evidence.statements import finding_at, leans_back, standing_span, units
+from workstation.evidence.words import content_words
+from workstation.research.inquiry import Inquiry
+from workstation.research.track import Track
+from workstation.research.vectors import Vector, unit
+
+# About four minutes' reading. A deep run may say twice as much.
+REPORT_WORDS = 780
+# Statements nearer than this in the embedder's space make the same point; nearer than the second, they are one claim.
+SAME_POINT, SAME_CLAIM = 0.8, 0.92
+# The costs and the floors are in units of cosine, and were set by reading surveys of office files and of proposals.
+LIKENESS_COST = 0.2
+CROWDING_COST = 0.035
+SUPERSEDED_COST = 0.12
+SHARE_OF_BEST = 0.45
+ON_THE_SUBJECT = 0.3
+FEEDBACK_PASSAGES = 4
+# A name in this share of the documents is the organisation's own, and narrows nothing.
+EVERYWHERE = 0.35
+
+_REQUEST = re.compile(
+    r"(?i)^(?:please )?(?:(?:give|write|provide)(?: me| us)? an? (?:\w+ )?\w+ (?:of|on)|summari[sz]e|describe|explain|discuss"
+    r"|outline|review|survey|tell (?:me|us) about|what (?:is|do we) known? about)\s+|,? and (?:what|how|why)\b.*$"
+)
+_THIS_DOCUMENT = re.compile(r"(?i)^(?:this|the|it)\b ?(?:paper|document|file|report|text|article|book|note)?\W*$")
+_ASIDE = re.compile(
+    r"(?i)\b(?:I|I'm|I've|my|me)\b|^(?:but|and|so|or|also|then|otherwise|instead)\b|\b(?:above|below|as follows)\b"
+)
+
+
+def subject_of(inquiry: Inquiry, track: Track) -> str:
+    """The survey's subject, without the request around it. For "summarise this", the document's title."""
+    text = _REQUEST.sub("", track.question.text)
+    for name in set(track.question.named) - set(subject_names(inquiry, track)) - set(track.scope.names):
+        text = re.sub(rf"{re.escape(name)}(?:['’]s)? ?", "", text) if inquiry.shelf.count(name) else text
+    if _THIS_DOCUMENT.match(text) or not content_words(text):
+        return "; ".join(document.meta.title for document in inquiry.shelf.documents()[:3])
+    return text.strip(" .?")
+
+
+def subject_names(inquiry: Inquiry, track: Track) -> list[str]:
+    names = [name for name in track.question.named if name not in track.scope.names or not track.scope.strict]
+    most = max(EVERYWHERE * inquiry.shelf.size(), 3)
+    return [
+        name
+        for name in names
+        if inquiry.shelf.count(name) <= most or (inquiry.shelf.named(name, limit=1) and not _is_owner(track, name))
+    ]
+
+
+def _is_owner(track: Track, name: str) -> bool:
+    """Whether the question asks what the name does about something else, and not about the name itself."""
+    return len(set(content_words(_REQUEST.sub("", track.question.text))) - set(content_words(name))) > 2
+
+
+def statements_in(passages: Sequence[Passage]) -> list[Finding]:
+    """Every whole sentence. A row says too little away from its table."""
+    found = []
+    for passage in passages:
+        if passage.role == "body":
+            spans = dict.fromkeys(standing_span(passage, *span) for span in units(passage) if is_whole(passage, *span))
+            whole = [(a, b) for a, b in spans if not leans_back(passage.text[a:b]) and "\n" not in passage.text[a:b]]
+            found += [finding_at(passage, passage.start + a, passage.start + b) for a, b in whole]
+    return found
+
+
+def choose(inquiry: Inquiry, track: Track) -> list[Finding]:
+    pool = track.findings
+    if not pool:
+        return []
+    vectors = inquiry.embed([finding.evidence.quote for finding in pool])
+    merit = _merits(inquiry, track, vectors)
+    if merit is None:
+        return []
+    documents = [finding.evidence.passage.document.id for finding in pool]
+    # With few documents, many statements from each is the point.
+    crowding = CROWDING_COST * min(
+        1.0, (len({one for one, value in zip(documents, merit, strict=True) if value > 0.7 * merit.max()}) / 6) ** 2
+    )
+    likeness, crowd, chosen = np.zeros(len(pool)), Counter[str](), list[int]()
+    words = REPORT_WORDS * (2 if inquiry.depth == "deep" else 1)
+    left = [n for n in range(len(pool)) if merit[n] >= SHARE_OF_BEST * merit.max()]
+    while words > 0 and left:
+        best = max(left, key=lambda n: merit[n] - LIKENESS_COST * likeness[n] - crowding * crowd[documents[n]])
+        chosen.append(best)
+        words -= len(pool[best].evidence.quote.split())
+        crowd[documents[best]] += 1
+        likeness = np.maximum(likeness, vectors @ vectors[best])
+        left = [n for n in left if likeness[n] < SAME_POINT and not _overlap(pool[n], pool[best])]
+    # What repeats a chosen statement goes along, as it may be a second origin.
+    repeats = [
+        n for n in range(len(pool)) if likeness[n] >= SAME_CLAIM and not any(_overlap(pool[n], pool[m]) for m in chosen)
+    ]
+    return [replace(pool[n], strength=0.6 + 0.35 * max(float(merit[n] / merit.max()), 0)) for n in chosen + repeats]
+
+
+def _overlap(one: Finding, other: Finding) -> bool:
+    a, b = one.evidence, other.evidence
+    return a.passage.document.id == b.passage.document.id and a.start < b.end and b.start < a.end
+
+
+def _merits(inquiry: Inquiry, track: Track, vectors: Vector) -> Vector | None:
+    """How well each statement, and the passage around it, fits the subject. None if nothing is on the subject."""
+    pool, names = track.findings, [set(content_words(name)) for name in subject_names(inquiry, track)]
+    passages = [finding.evidence.passage for finding in pool]
+    ids = np.array([passage.id for passage in passages])
+    headings = inquiry.embed([passage.context for passage in passages])
+    means = {one: unit(vectors[ids == one].mean(axis=0)) for one in dict.fromkeys(ids)}
+    around = np.stack([unit(means[one] + 0.5 * heading) for one, heading in zip(ids, headings, strict=True)])
+    subject = inquiry.embed([subject_of(inquiry, track)], query=True)[0]
+    reranked = np.array([np.clip(track.hits[one].score if one in track.hits else -11, -11, 5) + 11 for one in ids]) / 16
+    if max((vectors @ subject).max(), (around @ subject).max()) < ON_THE_SUBJECT and reranked.max() < 0.5:
+        return None
+    # The best passages show how the sources speak of the subject.
+    best = list(dict.fromkeys(ids[np.argsort(-(around @ subject + 0.2 * reranked), kind="stable")]))[:FEEDBACK_PASSAGES]
+    focus = unit(subject + 0.6 * unit(np.mean([means[one] for one in best], axis=0)))
+    merit = 0.45 * vectors @ focus + 0.45 * around @ focus + 0.1 * reranked
+    for n, (finding, passage) in enumerate(zip(pool, passages, strict=True)):
+        quote = finding.evidence.quote
+        said, headed, near = (set(content_words(text)) for text in (quote, passage.context, passage.text))
+        if names:
+            merit[n] *= max(
+                1.3 if name <= said else 1.15 if name <= headed else 0.8 if name <= near else 0.3 for name in names
+            )
+        merit[n] += (
+            0.03 * bool(names_in(quote)) + 0.02 * bool(re.search(r"\d", quote)) + 0.04 * (finding.evidence.start < 400)
+        )
+        merit[n] -= 0.06 * bool(_ASIDE.search(quote)) + 0.05 * (len(quote.split()) < 9)
+        merit[n] -= SUPERSEDED_COST * (passage.document.id in inquiry.successors and not track.question.years)
+    return merit.astype(np.float32) if merit.max() > 0.15 else None
