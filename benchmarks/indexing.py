@@ -1,6 +1,6 @@
 """Indexing, and the first answer on a new folder, against the stock pipeline: pypdf, sentence-transformers, Chroma.
 
-    python -m benchmarks.indexing FOLDER "a question that its PDFs answer"
+    python benchmarks/indexing.py FOLDER "a question that its PDFs answer"
 
 FOLDER holds PDFs, such as a dozen of FinanceBench's filings (github.com/patronus-ai/financebench).
 Each step is a process of its own with an empty home, so start-up and loading the models are counted.
@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.processes import WORKSTATION, measure
+from processes import WORKSTATION, measure
 
 CHUNK_CHARACTERS = 1000
 """The usual size, and about what the embedder's window holds. There is no overlap, which would slow stock down."""
@@ -63,8 +63,7 @@ def main() -> None:
         add = measure(*WORKSTATION, "add", "--json", folder, home=work / "add")
         changes = json.loads(add.output)
         print(f"add: {add}; {changes['added']} files, {changes['embedded']} passages embedded", flush=True)
-        script = "import sys; from benchmarks.indexing import stock; stock(*sys.argv[1:])"
-        base = measure(sys.executable, "-c", script, folder, embedder_folder(work), work / "stock")
+        base = measure(sys.executable, __file__, "--stock", folder, embedder_folder(work), work / "stock")
         print(f"stock: {base}; {base.output.strip()}")
     for name, ours in (("first answer", ask), ("full index", add)):
         clock, cpu = base.seconds / ours.seconds, base.cpu_seconds / ours.cpu_seconds
@@ -72,4 +71,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:2] == ["--stock"]:
+        stock(*sys.argv[2:])
+    else:
+        main()

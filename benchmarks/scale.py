@@ -1,8 +1,8 @@
 """How a library's costs grow with its size. It makes its own data, in WORK, and reuses what it finds there.
 
-    python -m benchmarks.scale sync WORK      a sync of 10,000 unchanged files, against a bare walk and start-up
-    python -m benchmarks.scale parse WORK     peak memory of `add --no-vectors` at 20,000 and 200,000 passages
-    python -m benchmarks.scale search WORK    a search at those two sizes
+    python benchmarks/scale.py sync WORK      a sync of 10,000 unchanged files, against a bare walk and start-up
+    python benchmarks/scale.py parse WORK     peak memory of `add --no-vectors` at 20,000 and 200,000 passages
+    python benchmarks/scale.py search WORK    a search at those two sizes
 
 The text is drawn from a Zipf distribution of made-up words. The stored vectors are synthetic; the query's embedding
 and the reranker are real.
@@ -23,8 +23,8 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from processes import WORKSTATION, measure
 
-from benchmarks.processes import WORKSTATION, measure
 from workstation.api import Workstation
 from workstation.api.library import Libraries
 from workstation.api.models import Models

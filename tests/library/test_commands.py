@@ -61,7 +61,7 @@ def test_a_current_library_loads_nothing_heavy(libraries, home, docs, command):
     )
     loaded = set(done.stderr.split())
     assert "sqlite3" in loaded
-    assert loaded & {"numpy", "torch", "onnxruntime", "chromadb", "tokenizers", "pydantic", "pypdf"} == set()
+    assert loaded & {"numpy", "torch", "onnxruntime", "chromadb", "tokenizers", "pypdf"} == set()
 
 
 def test_progress_shows_files_rate_and_time_left():

@@ -17,6 +17,11 @@ BIBTEX = """@article{orme2019, title = {%s}, author = {Orme, Beatrix}, year = {2
   doi = {10.1000/mills.7}, file = {docs/scan7.txt}}"""
 
 
+@pytest.fixture
+def file_by_file(monkeypatch):
+    monkeypatch.setattr("workstation.library.reading.BATCH_FILES", 1)
+
+
 def counts(changes):
     return changes.added, changes.updated, changes.unchanged, changes.removed
 
@@ -267,7 +272,7 @@ def test_prose_is_embedded_before_a_huge_table(libraries, docs, watched, monkeyp
     assert "Prose comes first." in watched.embedded[0]
 
 
-def test_progress_and_the_limit_on_cores(open_libraries, docs, watched):
+def test_progress_and_the_limit_on_cores(open_libraries, docs, watched, file_by_file):
     seen = []
     open_libraries(cores=1).add([write(docs, notes(4))], on_progress=seen.append)
     reading = [progress for progress in seen if progress.stage == "Reading"]
@@ -278,7 +283,7 @@ def test_progress_and_the_limit_on_cores(open_libraries, docs, watched):
     assert watched.thread_limits == [1, None]
 
 
-def test_pause_search_cancel_and_go_on(libraries, docs):
+def test_pause_search_cancel_and_go_on(libraries, docs, file_by_file):
     control, paused, ended = Control(), threading.Event(), []
 
     def pause_at_two(progress):
@@ -299,7 +304,9 @@ def test_pause_search_cancel_and_go_on(libraries, docs):
     control.cancel()
     thread.join(60)
     assert ended
+    assert "not been read to the end" in reasons(libraries.view())["docs"] == reasons(libraries.status())["docs"]
     assert counts(libraries.add([docs], vectors=False)) == (4, 0, 2, 0)
+    assert libraries.view().skipped == ()
 
 
 def test_watch_follows_changes_until_cancelled(libraries, docs):

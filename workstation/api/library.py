@@ -22,7 +22,7 @@ from workstation.library.library import FILE, Library
 from workstation.library.paths import canonical
 from workstation.library.plan import Retry
 from workstation.library.status import Status
-from workstation.library.sync import Changes, Note
+from workstation.library.sync import Changes, Note, unfinished
 from workstation.library.view import View
 from workstation.store.database import close_to_others
 
@@ -193,7 +193,8 @@ class Libraries:
     ) -> View:
         """The documents that a question may use: the library's, or those at `within`."""
         if within is None:
-            view = View(self._filled(), self._encoders, filters=filters)
+            library = self._filled()
+            view = View(library, self._encoders, filters=filters, skipped=unfinished(library.reader))
         else:
             view = self._view_within(
                 _existing(within), filters, Job(on_progress, control or Control(), self._cores), vectors

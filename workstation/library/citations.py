@@ -1,11 +1,13 @@
 """Gives documents the titles, authors and dates that the library's BibTeX and CSL-JSON files have for them."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ingest.document import Metadata, Unreadable
 from workstation.library import catalogue
@@ -14,6 +16,9 @@ from workstation.library.control import Job
 from workstation.library.library import Library, read_state
 from workstation.library.records import dump_meta, load_meta
 from workstation.store.database import transaction
+
+if TYPE_CHECKING:
+    from ingest.references import References
 
 
 def references_are_applied(connection: Connection) -> bool:
@@ -25,7 +30,7 @@ class Citations:
 
     def __init__(self, library: Library) -> None:
         self._connection = library.writer
-        self._references: list[Any] | None = None
+        self._references: References | None = None
         self._all_at_hand = True
 
     def apply(self, entry: Entry) -> Entry:
@@ -70,16 +75,17 @@ class Citations:
         return changed
 
     def _reference(self, meta: Metadata, path: str) -> Metadata | None:
-        from ingest.references import apply_reference, read_references
+        from ingest.references import References, apply_reference, read_references
 
         if self._references is None:
-            self._references, self._all_at_hand = [], True
+            entries, self._all_at_hand = [], True
             for file, _ in _reference_files(self._connection):
                 try:
-                    self._references.extend(read_references(Path(os.fsdecode(file))))
+                    entries.extend(read_references(Path(os.fsdecode(file))))
                 except (Unreadable, OSError):
                     self._all_at_hand = False
-        better = apply_reference(meta, Path(path), self._references) if self._references else meta
+            self._references = References(entries)
+        better = apply_reference(meta, Path(path), self._references)
         return None if better == meta else better
 
 

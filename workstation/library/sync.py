@@ -1,30 +1,26 @@
-"""Brings the catalogue and the keyword index up to date. Each file is one transaction, so a kill loses one file."""
-
-from __future__ import annotations
+"""Brings the catalogue and the keyword index up to date. A file is stored whole or not at all."""
 
 import os
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from sqlite3 import Connection
+from typing import Any
 
 from workstation.library import catalogue
-from workstation.library.catalogue import Entry
 from workstation.library.citations import Citations, references_are_applied
 from workstation.library.control import Job, Meter, take_turn
 from workstation.library.library import Library, read_state
 from workstation.library.paths import UNDER, bounds, is_under_any
-from workstation.library.plan import Plan, Retry, file_hash, make_plan, reader_version
+from workstation.library.plan import Plan, Retry, make_plan
+from workstation.library.reading import read_in_batches
 from workstation.library.records import storable
 from workstation.library.roots import read_excluded
-from workstation.library.walk import UNSETTLED, explain, stamp_of
 from workstation.store.database import transaction
 
-if TYPE_CHECKING:
-    from ingest.document import Document, Unreadable
-
 CATALOGUE_LOCK = "catalogue.lock"
+UNFINISHED = "has not been read to the end yet; `workstation sync` finishes it"
 EXCLUDED = "was removed on request; add it by its own name to bring it back"
 
 
@@ -95,15 +91,8 @@ def carry_out(library: Library, plan: Plan, job: Job) -> Changes:
         for path, volume in plan.volumes.items():
             connection.execute("UPDATE roots SET volume = ? WHERE path = ?", (volume, os.fsencode(path)))
     citations = Citations(library)
-    with closing(_entries(plan, job)) as entries:
-        for entry in entries:
-            entry = citations.apply(entry)
-            with transaction(connection):
-                catalogue.put_file(connection, entry, plan.renamed.get(entry.path))
-            if entry.kind == "skipped":
-                changes.removed += entry.path in plan.known and plan.known[entry.path].kind != "skipped"
-            else:
-                _count(changes, plan, entry.path)
+    if plan.read:
+        _read_and_store(connection, plan, citations, job, changes)
     # Last, so that text which has moved to another file finds its vectors still there.
     for path in plan.drop:
         job.control.checkpoint()
@@ -121,6 +110,13 @@ def carry_out(library: Library, plan: Plan, job: Job) -> Changes:
     return summarise(library, plan, changes)
 
 
+def unfinished(connection: Connection) -> list[Note]:
+    """The folders whose reading is under way, or was interrupted."""
+    with transaction(connection, write=False):
+        rows = connection.execute("SELECT path FROM unreachable WHERE reason = ? ORDER BY path", (UNFINISHED,))
+        return [Note(os.fsdecode(path), UNFINISHED) for (path,) in rows]
+
+
 def summarise(library: Library, plan: Plan, changes: Changes) -> Changes:
     changes.unchanged = sum(plan.known[path].kind != "skipped" for path in plan.unchanged)
     skipped = {path: EXCLUDED for path in read_excluded(library.writer) if is_under_any(path, plan.tops)}
@@ -135,6 +131,34 @@ def summarise(library: Library, plan: Plan, changes: Changes) -> Changes:
     return changes
 
 
+def _read_and_store(connection: Connection, plan: Plan, citations: Citations, job: Job, changes: Changes) -> None:
+    with transaction(connection):
+        for top in _tops_of(plan.read, plan.tops):
+            connection.execute("INSERT OR REPLACE INTO unreachable VALUES (?, ?)", (os.fsencode(top), UNFINISHED))
+    meter = Meter(job, "Reading", len(plan.read), "files")
+    with closing(read_in_batches(plan, job.cores)) as batches:
+        for batch in batches:
+            entries = [citations.apply(entry) for entry in batch]
+            with transaction(connection):
+                for entry in entries:
+                    catalogue.put_file(connection, entry, plan.renamed.get(entry.path))
+            for entry in entries:
+                if entry.kind == "skipped":
+                    changes.removed += entry.path in plan.known and plan.known[entry.path].kind != "skipped"
+                else:
+                    _count(changes, plan, entry.path)
+            meter.advance(len(entries), os.path.basename(entries[-1].path))
+
+
+def _tops_of(paths: Sequence[str], tops: Sequence[str]) -> list[str]:
+    places: set[str] = set()
+    for path in paths:
+        while path not in places:
+            places.add(path)
+            path = os.path.dirname(path)
+    return [top for top in tops if top in places]
+
+
 def _count(changes: Changes, plan: Plan, path: str) -> None:
     if path in plan.renamed:
         changes.renamed += 1
@@ -143,54 +167,3 @@ def _count(changes: Changes, plan: Plan, path: str) -> None:
         changes.updated += 1
     else:
         changes.added += 1
-
-
-def _entries(plan: Plan, job: Job) -> Generator[Entry]:
-    """Reads the planned files. Reference files come first, so that no PDF is stored twice."""
-    if not plan.read:
-        return
-    from ingest.pool import read_files
-    from ingest.read import is_supported
-    from ingest.references import is_reference_file
-
-    meter = Meter(job, "Reading", len(plan.read), "files")
-    readable = []
-    for name in plan.read:
-        path = Path(name)
-        if is_reference_file(path):
-            yield from _entry(plan, name, None)
-        elif is_supported(path):
-            readable.append(path)
-            continue
-        else:
-            reason = f"is of a kind that cannot be read ({path.suffix.lower() or 'no suffix'})"
-            yield Entry(name, plan.listing.files[name], "", reader_version(), "skipped", reason)
-        meter.advance(1, path.name)
-    workers = job.cores or os.cpu_count() or 1
-    with closing(read_files(readable, workers=workers)) as results:
-        for path, result in results:
-            yield from _entry(plan, str(path), result)
-            meter.advance(1, path.name)
-
-
-def _entry(plan: Plan, path: str, result: list[Document] | Unreadable | None) -> Iterator[Entry]:
-    """The entry for a file that has just been read (None: a reference file), unless it cannot be opened."""
-    seen = plan.listing.files[path]
-    try:
-        if isinstance(result, Exception):
-            # A file that is locked for now keeps its old text. A refused one may be huge, so it is not hashed.
-            open(path, "rb").close()
-            yield Entry(path, seen, "", reader_version(), "skipped", str(result))
-            return
-        entry = Entry(path, seen, file_hash(path), reader_version(), "references")
-        info = os.stat(path)
-    except OSError as error:
-        plan.listing.unreachable[path] = explain(error)
-        return
-    if stamp_of(info) != seen.stamp.removeprefix(UNSETTLED):
-        # It changed while it was read, so the hash may not be that of the text: the next sync reads it again.
-        entry = replace(entry, reader="")
-    if result is not None:
-        notes = (f"{one.part}: {note}" if one.part else note for one in result for note in one.warnings)
-        entry = replace(entry, kind="read", documents=result, note="; ".join(dict.fromkeys(notes)))
-    yield entry

@@ -47,7 +47,7 @@ class View:
         warnings: Sequence[Note] = (),
     ) -> None:
         self.skipped, self.warnings = tuple(skipped), tuple(warnings)
-        """Of the files under `--in`: those that were not read, and those that were read in part."""
+        """What was not read, and what was read in part: under `--in`, files; in a library, unfinished folders."""
         self._library, self._connection, self._encoders = library, library.reader, encoders
         self._within, self._filters = within, filters
         self._state = read_state(self._connection)
