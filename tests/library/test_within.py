@@ -19,6 +19,13 @@ def test_a_folder_is_cached_once_and_joins_no_library(libraries, docs, home, wat
     assert not list(home.rglob("chroma*"))
 
 
+def test_a_cited_text_is_looked_up_without_caching_it_again(libraries, docs):
+    (document,) = libraries.view(within=write(docs, {"a.txt": "Cited words."}), vectors=False).documents()
+    assert libraries.text(document).strip() == "Cited words."
+    libraries.remove([docs])
+    assert (libraries.text(document), libraries.status().cache) == (None, ())
+
+
 def test_the_cache_follows_edits(libraries, docs):
     (docs / "a.txt").write_text("The fee is 10.")
     libraries.view(within=docs / "a.txt")

@@ -8,11 +8,12 @@ import threading
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
-from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from workstation.core.documents import Filters, Hit
+from workstation.api.filters import check_query, make_filters
+from workstation.core.documents import Document, Filters, Hit
 from workstation.core.errors import Cancelled, UsageError, WorkstationError
 from workstation.core.progress import OnProgress, ignore_progress
 from workstation.library import forget, indexing, roots, status, within
@@ -21,6 +22,7 @@ from workstation.library.control import Control, Job
 from workstation.library.library import FILE, Library
 from workstation.library.paths import canonical
 from workstation.library.plan import Retry
+from workstation.library.scope import NO_FILTERS
 from workstation.library.status import Status
 from workstation.library.sync import Changes, Note, unfinished
 from workstation.library.view import View
@@ -31,9 +33,8 @@ if TYPE_CHECKING:
     from workstation.core.scorers import Scorers
     from workstation.core.settings.load import Settings
 
-__all__ = ["Changes", "Control", "Libraries", "Note", "Removal", "Status", "View", "make_filters"]
+__all__ = ["NO_FILTERS", "Changes", "Control", "Libraries", "Note", "Removal", "Status", "View", "make_filters"]
 
-NO_FILTERS = Filters()
 _NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
 
 
@@ -206,6 +207,16 @@ class Libraries:
         fix = "Run `workstation status` to see what was skipped, or add more with: workstation add FOLDER"
         raise WorkstationError(f"The library “{self.name}” holds no documents.", fix)
 
+    def text(self, document: Document) -> str | None:
+        """The stored text of a document that a run cites, if a library or the cache still has that version."""
+        libraries = [self._library(self.name)] if self.name in self.names() else []
+        caches = (self._cache.open(path) for path in self._cache.overlapping(document.path or ""))
+        for library in chain(libraries, self._others(), caches) if document.path else ():
+            # An id is never given to another version, or in another library.
+            if text := View(library, self._encoders).text(document.id):
+                return text
+        return None
+
     def close(self) -> None:
         with self._lock:
             self._cache.close()
@@ -269,42 +280,6 @@ class Libraries:
         finally:
             if vectors and job.cores:
                 self._models.encoders.limit_threads(None)
-
-
-def check_query(query: str) -> None:
-    if not query.strip():
-        raise UsageError("The query is empty.", "Give some words to search for.")
-
-
-def make_filters(
-    paths: Sequence[str] | None = None,
-    types: Sequence[str] | None = None,
-    authors: Sequence[str] | None = None,
-    since: str | None = None,
-    until: str | None = None,
-) -> Filters:
-    """Filters from what a user typed. A path that exists is that place; anything else is a name or a pattern."""
-    since, until = _iso_date(since, "--since"), _iso_date(until, "--until")
-    if since and until and since[: len(until)] > until[: len(since)]:
-        raise UsageError(f"--since {since} is later than --until {until}.", "Swap them.")
-    places = [os.path.expanduser(path) for path in paths or () if path]
-    return Filters(
-        paths=tuple(dict.fromkeys([*places, *(canonical(path) for path in places if os.path.exists(path))])),
-        types=tuple(name.strip() for listed in types or () for name in listed.split(",") if name.strip()),
-        authors=tuple(author for author in authors or () if author.strip()),
-        since=since,
-        until=until,
-    )
-
-
-def _iso_date(written: str | None, flag: str) -> str | None:
-    if not written:
-        return None
-    if found := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", written.strip(), re.ASCII):
-        with suppress(ValueError):
-            day = date(*(int(part or 1) for part in found.groups()))
-            return day.isoformat()[: 1 + 3 * (found.lastindex or 1)]
-    raise UsageError(f"{flag} {written!r} is not a date.", "Write it as 2024, 2024-03 or 2024-03-14.")
 
 
 def _given(path: str | Path) -> str | Path:

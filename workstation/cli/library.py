@@ -120,7 +120,7 @@ def search(
     json: options.Json = False,
 ) -> None:
     """Find passages by keyword and by meaning."""
-    from workstation.api.library import check_query, make_filters
+    from workstation.api.filters import check_query, make_filters
 
     check_query(query)
     filters = make_filters(path, type_, author, since, until)

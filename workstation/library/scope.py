@@ -12,6 +12,8 @@ from workstation.library.records import id_list
 from workstation.library.schema import ORDINAL_BITS, passage_range
 from workstation.library.words import tokens
 
+NO_FILTERS = Filters()
+
 _SAME_TYPE = {"markdown": "md", "text": "txt", "htm": "html", "jpeg": "jpg", "tif": "tiff", "yml": "yaml"}
 _FAMILIES = {
     "word": {"doc", "docx", "odt", "rtf"},

@@ -120,7 +120,7 @@ def unfinished(connection: Connection) -> list[Note]:
 def summarise(library: Library, plan: Plan, changes: Changes) -> Changes:
     changes.unchanged = sum(plan.known[path].kind != "skipped" for path in plan.unchanged)
     skipped = {path: EXCLUDED for path in read_excluded(library.writer) if is_under_any(path, plan.tops)}
-    warnings = {}
+    warnings: dict[str, str] = {}
     with transaction(library.writer, write=False) as connection:
         for top in plan.tops:
             query = f"SELECT path, kind, note FROM files WHERE note != '' AND {UNDER}"

@@ -15,7 +15,7 @@ from workstation.library.keyword import Keywords
 from workstation.library.library import Library, State, read_state
 from workstation.library.records import PASSAGE_COLUMNS, id_list, load_documents, to_passage
 from workstation.library.schema import ORDINAL_BITS, passage_range
-from workstation.library.scope import Scope, passes
+from workstation.library.scope import NO_FILTERS, Scope, passes
 from workstation.library.words import fold, query_terms, tokens
 from workstation.store.database import transaction
 
@@ -42,7 +42,7 @@ class View:
         encoders: Callable[[], Scorers],
         *,
         within: str | None = None,
-        filters: Filters = Filters(),  # noqa: B008
+        filters: Filters = NO_FILTERS,
         skipped: Sequence[Note] = (),
         warnings: Sequence[Note] = (),
     ) -> None:
@@ -54,6 +54,8 @@ class View:
         self._in_memory: dict[int, Vectors] = {}
         self._met: dict[int, Document] = {}
         self._nearest: Nearest | None = None
+        self._listed: list[Document] | None = None
+        self._scope = Scope()
         with transaction(self._connection, write=False):
             self._start_afresh(read_state(self._connection))
 
@@ -188,9 +190,9 @@ class View:
         self._keywords = Keywords(self._connection)
         self._counts: dict[str, int] = {}
         self._documents: dict[int, Document] = {}
-        self._listed: list[Document] | None = None
+        self._listed = None
         numbers = None if self._within is None else documents_under(self._connection, [self._within])
-        if self._filters != Filters():
+        if self._filters != NO_FILTERS:
             found = load_documents(self._connection, state.identity, numbers)
             numbers = {number for number, document in found.items() if passes(document, self._filters)}
         everything = self._connection.execute("SELECT count(*) FROM documents").fetchone()[0]

@@ -144,10 +144,10 @@ def explain(error: OSError) -> str:
 
 def is_placeholder(info: os.stat_result, folder: os.stat_result) -> bool:
     """Whether reading the file would download it."""
-    if hasattr(info, "st_file_attributes"):
-        return bool(info.st_file_attributes & _WINDOWS_NOT_LOCAL)
-    if hasattr(info, "st_flags"):
-        return bool(info.st_flags & _MACOS_DATALESS)
+    if (attributes := getattr(info, "st_file_attributes", None)) is not None:
+        return bool(attributes & _WINDOWS_NOT_LOCAL)
+    if (flags := getattr(info, "st_flags", None)) is not None:
+        return bool(flags & _MACOS_DATALESS)
     # Elsewhere the only sign is a size without blocks, which counts only if this file system reports blocks at all.
     return info.st_blocks == 0 and info.st_size > _INLINE_BYTES and folder.st_blocks > 0
 
