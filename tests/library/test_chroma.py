@@ -16,7 +16,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests.library.shelves import folder_of, names, notes, query, start, unserved_by_chroma, write
+from tests.library.shelves import folder_of, names, notes, query, run, start, unserved_by_chroma, write
 from workstation.api.library import Libraries
 from workstation.core.errors import SettingsError, WorkstationError
 from workstation.core.settings.load import Settings
@@ -108,6 +108,29 @@ def test_searching_and_copying_a_library_need_no_rebuild(large, open_libraries, 
             assert texts(libraries.search("unheard", rerank=False)) == large
             libraries.sync()
     assert ledger(home).name == before
+
+
+def test_a_library_restored_from_a_backup_gets_a_new_index(open_libraries, docs, home, tmp_path):
+    database, backup = folder_of(home) / "library.db", tmp_path / "backup.db"
+    with closing(open_libraries()) as libraries:
+        libraries.add([write(docs, notes(3))])
+    shutil.copy(database, backup)
+    with closing(open_libraries()) as libraries:
+        (docs / "box0").rename(tmp_path / "aside")
+        libraries.sync()
+    (tmp_path / "aside").rename(docs / "box0")
+    shutil.copy(backup, database)
+    libraries = open_libraries()
+    libraries.add([write(docs, {"a.txt": "One.", "b.txt": "Two."})])
+    assert unserved_by_chroma(libraries) == set()
+
+
+def test_two_users_in_one_process_see_what_another_process_wrote(open_libraries, docs, home):
+    first, second = open_libraries(), open_libraries()
+    first.add([write(docs, notes(3))])
+    assert unserved_by_chroma(second) == set()
+    assert run(home, "add", write(docs, {"late.txt": "A late arrival."})).returncode == 0
+    assert unserved_by_chroma(first) == unserved_by_chroma(second) == set()
 
 
 def test_vectors_that_chroma_has_not_yet_got_are_searched_too(large, open_libraries, docs, monkeypatch):

@@ -107,7 +107,7 @@ def test_chroma_and_exact_search_agree_with_and_without_filters(open_libraries, 
     for filters in (make_filters(), make_filters(paths=["box1"])):
         wanted = exact.search("sea animals", filters=filters, rerank=False)
         assert by_chroma.search("sea animals", filters=filters, rerank=False) == wanted
-    assert by_chroma._library("default").index._collection is not None
+    assert by_chroma._library("default").index._client.collection is not None
 
 
 def test_threads_get_the_same_answers(libraries, docs):

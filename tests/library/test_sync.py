@@ -10,6 +10,7 @@ from tests.library.shelves import contents, names, notes, query, write
 from workstation.api.library import Control
 from workstation.core.errors import Cancelled, ModelMissing, WorkstationError
 from workstation.library import embedding, plan, walk
+from workstation.library.ignore import IGNORE_FILE
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")
 
@@ -143,12 +144,15 @@ def test_each_systems_placeholders(file, folder_blocks, wanted):
 def test_ignore_patterns(open_libraries, docs):
     ignored = (".git/a.txt", "app/node_modules/b.md", "~$c.docx", ".~lock.d.odt#", "drafts/e.txt", "x/f.log.txt")
     write(docs, dict.fromkeys((*ignored, "keep.txt", ".plans/g.txt"), "Some words."))
-    write(docs, {walk.IGNORE_FILE: "\ufeff*.log.txt\r\n!.plans/\r\n"})
+    write(docs, {IGNORE_FILE: "\ufeff*.log.txt\r\n!.plans/\r\n"})
     libraries = open_libraries(ignore=("drafts/",))
     assert libraries.add([docs], vectors=False).skipped == []
     assert held(libraries) == ["g.txt", "keep.txt"]
-    write(docs, {walk.IGNORE_FILE: "*.log.txt"})
+    write(docs, {IGNORE_FILE: "*.log.txt"})
     assert libraries.sync().removed == 1
+    write(docs, {f"x/{IGNORE_FILE}": "!/f.log.txt", "x/y/h.log.txt": "Some words."})
+    assert names(libraries.view(within=docs).documents()) == ["keep.txt", "f.log.txt"]
+    assert names(libraries.view(within=docs / "x").documents()) == ["f.log.txt"]
 
 
 @posix_only
@@ -320,6 +324,10 @@ def test_watch_follows_changes_until_cancelled(libraries, docs):
     assert next(rounds).added == 1
     (docs / "a.txt").unlink()
     assert next(rounds).removed == 1
+    docs.rename(docs.with_name("unplugged"))
+    assert "unplugged" in reasons(next(rounds))["docs"]
+    write(docs.with_name("unplugged"), {"c.txt": "Third."}).rename(docs)
+    assert counts(next(rounds)) == (1, 0, 1, 0)
     give_up.cancel()
     control.cancel()
     assert list(rounds) == []

@@ -19,6 +19,8 @@ def index(
     library: Library, tops: Sequence[str], home: Path, encoders: Callable[[], Scorers] | None, retry: Retry, job: Job
 ) -> Changes:
     """Without `encoders` it stops at the keyword index."""
+    if read_state(library.writer).embedder:
+        library.index.notice_rollback(library.writer)
     scrub(library, job)
     changes = sync.update(library, tops, home, job, retry)
     if encoders:

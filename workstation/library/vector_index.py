@@ -1,20 +1,13 @@
 """Keeps Chroma in step with the vectors in SQLite, and never trusts an index that may be damaged.
 
 Chroma has no lock, its readers write, and opening a damaged index can crash the process. So every call is made
-under one exclusive lock, and a ledger beside the index records:
-
-- a dirty mark, committed before each write and cleared after it;
-- a count of writes, by which other processes know to reopen;
-- the size and time of each of Chroma's files, as they were when the lock was last released.
-
-An index with the mark set, or with other files than those recorded, is not opened: a new one is built beside it.
-The ledger is a file of its own, so that a search never waits for a writer of the library.
+under one exclusive lock, and is recorded in the ledger. An index that was left in mid-write, or whose files are not
+as recorded, is never opened again: a new one is built.
 """
 
 from __future__ import annotations
 
 import atexit
-import os
 import secrets
 import shutil
 import signal
@@ -22,17 +15,17 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from workstation.library.chroma import ChromaFailed, Collection
 from workstation.library.control import POLL_SECONDS, Job, Meter, take_turn, try_lock
+from workstation.library.ledger import Ledger, Record, seal
 from workstation.library.library import State, read_state
 from workstation.library.records import id_list
-from workstation.store import database
-from workstation.store.database import DamagedFile, Migration, StorageError, private_folder, transaction
+from workstation.store.database import StorageError, private_folder, storage_errors, transaction
 
 if TYPE_CHECKING:
     from workstation.core.scorers import Vectors
@@ -44,26 +37,15 @@ WAIT_SECONDS_A_VECTOR = 1e-5
 RETRY_SERVER_SECONDS = 60.0
 """After a server has failed, searches leave it alone for this long, so that each does not wait for it in turn."""
 
-_MIGRATIONS = (
-    Migration(
-        "ledger",
-        """CREATE TABLE ledger (name TEXT, server TEXT, epoch TEXT, upto INTEGER, writes INTEGER, dirty INTEGER,
-                                files TEXT);
-           INSERT INTO ledger VALUES ('', '', '', 0, 0, 0, '');""",
-    ),
-)
+
+@dataclass
+class _Client:
+    collection: Collection | None = None
+    opened_at: tuple[str, int] = ("", 0)
 
 
-@dataclass(frozen=True, slots=True)
-class _Ledger:
-    name: str
-    server: str
-    epoch: str
-    upto: int
-    """Chroma holds the vectors with ids up to this one."""
-    writes: int
-    dirty: bool
-    files: str
+# One for each index in this process. Chroma shares its state between clients, so a second would keep the first stale.
+_CLIENTS: dict[Path, _Client] = {}
 
 
 class VectorIndex:
@@ -71,36 +53,27 @@ class VectorIndex:
         self._folder = library_folder / "chroma"
         self._lock = library_folder / "chroma.lock"
         self._server = server or ""
-        self._collection: Collection | None = None
-        self._opened_at = ("", 0)
+        self._client = _CLIENTS.setdefault(self._folder.resolve(), _Client())
         self._server_failed_at = -RETRY_SERVER_SECONDS
-        path = library_folder / "chroma-ledger.db"
-        try:
-            self._ledger = database.connect(path, _MIGRATIONS)
-        except DamagedFile:
-            for suffix in ("", "-wal", "-shm"):
-                Path(f"{path}{suffix}").unlink(missing_ok=True)
-            self._ledger = database.connect(path, _MIGRATIONS)
-        # The dirty mark must be on the disk before Chroma writes, even if the power fails.
-        self._ledger.execute("PRAGMA synchronous = FULL")
+        self._ledger = Ledger(library_folder / "chroma-ledger.db")
 
     def is_current(self, connection: Connection) -> bool:
         """Whether there is nothing to write. This does not open Chroma."""
-        state, ledger = read_state(connection), self._read()
+        state, record = read_state(connection), self._ledger.read()
         if not state.last_vector:
-            return not ledger.name
-        return self._is_sound(ledger, state) and ledger.upto >= state.last_vector and not _retired(connection)
+            return not record.name
+        return self._is_sound(record, state) and record.upto >= state.last_vector and not _retired(connection)
 
     def catch_up(self, connection: Connection, job: Job, *, whole_batches: bool = False) -> None:
         """Writes what Chroma lacks, rebuilding it if need be. The lock is released between batches."""
-        if whole_batches and read_state(connection).last_vector - self._read().upto < BATCH:
+        if whole_batches and read_state(connection).last_vector - self._ledger.read().upto < BATCH:
             return
-        if self._server and self._read().name:
+        if self._server and self._ledger.read().name:
             self._check_server(connection, job)
         meter, failures = None, 0
         while not self.is_current(connection):
             try:
-                with take_turn(self._lock, job), _signals_deferred(), database.storage_errors(self._folder):
+                with take_turn(self._lock, job), _signals_deferred(), storage_errors(self._folder):
                     written, left = self._write_batch(connection)
             except ChromaFailed as error:
                 # The mark is still set, so the next round starts a new index.
@@ -119,55 +92,64 @@ class VectorIndex:
         if time.monotonic() - self._server_failed_at < RETRY_SERVER_SECONDS:
             return None
         with suppress(StorageError), try_lock(self._lock, min(2.0, state.last_vector * WAIT_SECONDS_A_VECTOR)) as held:
-            if not held or not self._is_sound(ledger := self._read(), state):
+            if not held or not self._is_sound(record := self._ledger.read(), state):
                 return None
             try:
                 with _signals_deferred():
-                    found = self._open(ledger).nearest(vector, limit)
-                    self._record_files(ledger)
-                return found, ledger.upto
+                    found = self._open(record).nearest(vector, limit)
+                    self._record_files(record)
+                return found, record.upto
             except ChromaFailed:
                 self._close_collection()
                 if self._server:
                     self._server_failed_at = time.monotonic()
                 else:
-                    self._write(replace(ledger, dirty=True))
+                    self._ledger.write(replace(record, dirty=True))
         return None
 
     def distrust(self) -> None:
         """Has the index rebuilt: it gave an answer that the stored vectors contradict."""
-        with suppress(StorageError), try_lock(self._lock, 1.0) as held:
-            if held:
-                self._write(replace(self._read(), dirty=True))
+        with suppress(StorageError), take_turn(self._lock, Job()):
+            self._ledger.write(replace(self._ledger.read(), dirty=True))
+
+    def notice_rollback(self, connection: Connection) -> None:
+        """A library that is older than its index, after a restore or a power cut, would use its ids a second time."""
+        record = self._ledger.read()
+        with transaction(connection, write=False):
+            (issued,) = connection.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'vectors'").fetchone()
+            older = issued < record.upto or read_state(connection).revision < record.revision
+        if older:
+            self.distrust()
 
     def close(self) -> None:
-        if self._collection is not None:
+        atexit.unregister(self.close)
+        if self._client.collection is not None:
             with suppress(StorageError), take_turn(self._lock, Job()):
-                ledger = self._read()
-                untouched = self._files(ledger.name) == ledger.files
+                record = self._ledger.read()
+                untouched = self._files(record.name) == record.files
                 self._close_collection()
                 if untouched:
-                    self._record_files(ledger)
+                    self._record_files(record)
         self._ledger.close()
 
     def _write_batch(self, connection: Connection) -> tuple[int, int]:
         from workstation.library.nearest import to_matrix
 
-        ledger = self._read()
+        record = self._ledger.read()
         with transaction(connection, write=False):
             state, retired = read_state(connection), _retired(connection)
-            fresh = not self._is_sound(ledger, state)
-            upto = 0 if fresh else ledger.upto
+            fresh = not self._is_sound(record, state)
+            upto = 0 if fresh else record.upto
             query = "SELECT id, float16 FROM vectors WHERE id > ? ORDER BY id LIMIT ?"
             rows = connection.execute(query, (upto, BATCH)).fetchall()
             upto = rows[-1][0] if rows else upto
             left = connection.execute("SELECT count(*) FROM vectors WHERE id > ?", (upto,)).fetchone()[0]
         if fresh or not state.last_vector:
-            ledger = self._discard(state, ledger)
+            record = self._discard(state, record)
         if state.last_vector:
-            self._write(replace(ledger, dirty=True))
+            self._ledger.write(replace(record, dirty=True))
             try:
-                collection = self._open(ledger, create=fresh)
+                collection = self._open(record, create=fresh)
                 if fresh and self._server:
                     collection.drop_others(_prefix(state))
                 if retired and not fresh:
@@ -178,16 +160,17 @@ class VectorIndex:
                 self._close_collection()
                 if self._server and not fresh:
                     # A server looks after its own files, and the batch can safely be sent again.
-                    self._write(ledger)
+                    self._ledger.write(record)
                 raise
-            ledger = replace(ledger, upto=upto, writes=ledger.writes + 1, files=self._files(ledger.name))
-            self._opened_at = (ledger.name, ledger.writes)
-        self._write(ledger)
+            files = self._files(record.name)
+            record = replace(record, upto=upto, writes=record.writes + 1, files=files, revision=state.revision)
+            self._client.opened_at = (record.name, record.writes)
+        self._ledger.write(record)
         with transaction(connection):
             connection.execute(f"DELETE FROM retired_vectors WHERE id IN ({id_list(retired)})")
         return len(rows), left
 
-    def _discard(self, state: State, ledger: _Ledger) -> _Ledger:
+    def _discard(self, state: State, record: Record) -> Record:
         """Deletes the old index, unopened, and names the next."""
         self._close_collection()
         if self._folder.is_dir():
@@ -195,75 +178,59 @@ class VectorIndex:
             shutil.rmtree(self._folder, ignore_errors=True)
         else:
             self._folder.unlink(missing_ok=True)
-        if self._server and ledger.name and not state.last_vector:
-            self._open(ledger, create=True).drop_others(_prefix(state), and_this=True)
+        if self._server and record.name and not state.last_vector:
+            self._open(record, create=True).drop_others(_prefix(state), and_this=True)
             self._close_collection()
         name = _prefix(state) + secrets.token_hex(4) if state.last_vector else ""
-        return _Ledger(name, self._server, state.epoch, 0, 0, False, "")
+        return Record(name, self._server, state.epoch)
 
     def _check_server(self, connection: Connection, job: Job) -> None:
         """A server's files cannot be looked at, but it can be asked whether it still has everything."""
         with take_turn(self._lock, job):
-            if not self._is_sound(ledger := self._read(), read_state(connection)):
+            if not self._is_sound(record := self._ledger.read(), read_state(connection)):
                 return
             try:
                 self._close_collection()
-                held = self._open(ledger, create=True).count()
+                held = self._open(record, create=True).count()
             except ChromaFailed as error:
                 raise self._failure(error) from error
             with transaction(connection, write=False):
                 query = "SELECT count(*) FROM vectors WHERE id <= ?"
-                if held < connection.execute(query, (ledger.upto,)).fetchone()[0]:
-                    self._write(replace(ledger, dirty=True))
+                if held < connection.execute(query, (record.upto,)).fetchone()[0]:
+                    self._ledger.write(replace(record, dirty=True))
 
-    def _is_sound(self, ledger: _Ledger, state: State) -> bool:
+    def _is_sound(self, record: Record, state: State) -> bool:
         return (
-            bool(ledger.name)
-            and not ledger.dirty
-            and (ledger.server, ledger.epoch) == (self._server, state.epoch)
-            and ledger.files == self._files(ledger.name)
+            bool(record.name)
+            and not record.dirty
+            and (record.server, record.epoch) == (self._server, state.epoch)
+            and record.revision <= state.revision
+            and record.files == self._files(record.name)
         )
 
-    def _open(self, ledger: _Ledger, *, create: bool = False) -> Collection:
-        if self._collection is None or self._opened_at != (ledger.name, ledger.writes):
+    def _open(self, record: Record, *, create: bool = False) -> Collection:
+        if self._client.collection is None or self._client.opened_at != (record.name, record.writes):
             self._close_collection()
             if not self._server:
-                private_folder(self._folder / ledger.name)
-            self._collection = Collection(self._server or self._folder / ledger.name, ledger.name, create=create)
-            self._opened_at = (ledger.name, ledger.writes)
+                private_folder(self._folder / record.name)
+            self._client.collection = Collection(self._server or self._folder / record.name, record.name, create=create)
+            self._client.opened_at = (record.name, record.writes)
+            # Closing touches Chroma's files, which must be recorded even if a script forgets to close.
+            atexit.unregister(self.close)
             atexit.register(self.close)
-        return self._collection
+        return self._client.collection
 
     def _close_collection(self) -> None:
-        collection, self._collection = self._collection, None
+        collection, self._client.collection = self._client.collection, None
         if collection is not None:
-            atexit.unregister(self.close)
             collection.close()
 
     def _files(self, name: str) -> str:
-        lines = []
-        for folder, _, names in os.walk(self._folder / name) if name and not self._server else ():
-            for file in names:
-                with suppress(FileNotFoundError):
-                    info = os.stat(path := os.path.join(folder, file))
-                    if info.st_mode & 0o077:
-                        os.chmod(path, 0o600)
-                        os.chmod(folder, 0o700)
-                    lines.append(f"{file} {info.st_size} {info.st_mtime_ns}")
-        return "\n".join(sorted(lines))
+        return seal(self._folder / name) if name and not self._server else ""
 
-    def _record_files(self, ledger: _Ledger) -> None:
-        if (files := self._files(ledger.name)) != ledger.files:
-            self._write(replace(ledger, files=files))
-
-    def _read(self) -> _Ledger:
-        with transaction(self._ledger, write=False):
-            return _Ledger(*self._ledger.execute("SELECT * FROM ledger").fetchone())
-
-    def _write(self, ledger: _Ledger) -> None:
-        with transaction(self._ledger):
-            self._ledger.execute("DELETE FROM ledger")
-            self._ledger.execute("INSERT INTO ledger VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(ledger))
+    def _record_files(self, record: Record) -> None:
+        if (files := self._files(record.name)) != record.files:
+            self._ledger.write(replace(record, files=files))
 
     def _failure(self, error: ChromaFailed) -> StorageError:
         safe = "The text and the vectors are stored, and can be searched."

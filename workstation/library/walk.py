@@ -1,26 +1,14 @@
 """Lists the files under a folder, without opening any of them."""
 
-import fnmatch
 import os
-import re
 import stat
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
-from workstation.core.errors import SettingsError
-
-IGNORE_FILE = ".workstationignore"
-
-# Names that begin with a dot cover .git, LibreOffice's lock files, and files of secrets such as .env.
-DEFAULT_IGNORE = (
-    *(".*", "node_modules", "__pycache__", "site-packages", "__MACOSX", "$RECYCLE.BIN", "System Volume Information"),
-    *("lost+found", "~$*", "*~", "*.tmp", "*.swp", "*.part", "*.crdownload", "Thumbs.db", "desktop.ini"),
-)
-_IGNORED_NAME = re.compile("|".join(map(fnmatch.translate, DEFAULT_IGNORE)), re.IGNORECASE)
+from workstation.library.ignore import IGNORE_FILE, rules_above
 
 PLACEHOLDER = "is stored in the cloud only; download it to have it indexed"
 _MACOS_DATALESS = 0x40000000
@@ -59,33 +47,6 @@ def volume_of(folder: str) -> str:
     return f"{info.st_dev} {info.st_ino}"
 
 
-def ignorer(root: str, patterns: Sequence[str]) -> Callable[[str, str, bool], bool]:
-    """A test of (path, name, is a folder). The user's patterns have the last word."""
-    try:
-        raw = Path(root, IGNORE_FILE).read_bytes()
-    except OSError:
-        raw = b""
-    text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
-    if not (lines := [*patterns, *text.splitlines()]):
-        return lambda path, name, is_folder: _IGNORED_NAME.match(name) is not None
-    from unicodedata import normalize
-
-    from pathspec import GitIgnoreSpec
-
-    try:
-        spec = GitIgnoreSpec.from_lines(normalize("NFC", line) for line in lines)
-    except (ValueError, re.error) as error:
-        where = f"library.ignore in config.toml, or in {os.path.join(root, IGNORE_FILE)}"
-        raise SettingsError(f"An ignore pattern is not valid: {error}.", f"Correct it in {where}.") from error
-    start = len(os.path.join(root, ""))
-
-    def ignored(path: str, name: str, is_folder: bool) -> bool:
-        verdict = spec.check_file(normalize("NFC", path[start:]) + ("/" if is_folder else "")).include
-        return _IGNORED_NAME.match(name) is not None if verdict is None else verdict
-
-    return ignored
-
-
 def walk(start: str, root: str, patterns: Sequence[str], leave_out: Collection[str], listing: Listing) -> None:
     """Adds what is at or under `start` to `listing`. Ignore patterns are relative to `root`."""
     settled = time.time_ns() - SETTLE_NS
@@ -96,12 +57,11 @@ def walk(start: str, root: str, patterns: Sequence[str], leave_out: Collection[s
             if os.path.lexists(start) or not isinstance(error, FileNotFoundError | NotADirectoryError):
                 listing.unreachable[start] = explain(error)
         return
-    ignored = ignorer(root, patterns)
     visited: set[object] = set()
     # Links wait at the back, so that a folder that can be reached in two ways goes by its real name.
-    folders = deque([start])
+    folders = deque([(start, rules_above(start, root, patterns))])
     while folders:
-        folder = folders.pop()
+        folder, rules = folders.pop()
         try:
             info = os.stat(folder)
             identity = (info.st_dev, info.st_ino) if info.st_ino else os.path.realpath(folder)
@@ -113,6 +73,8 @@ def walk(start: str, root: str, patterns: Sequence[str], leave_out: Collection[s
         except OSError as error:
             listing.unreachable[folder] = explain(error)
             continue
+        if any(entry.name == IGNORE_FILE for entry in entries):
+            rules = rules.entering(folder)
         for entry in entries:
             path, name = entry.path, entry.name
             try:
@@ -120,17 +82,17 @@ def walk(start: str, root: str, patterns: Sequence[str], leave_out: Collection[s
                 if name.endswith(".icloud") and name.startswith("."):
                     name = name[1 : -len(".icloud")]
                     path = os.path.join(folder, name)
-                    if path not in leave_out and not ignored(path, name, False):
+                    if path not in leave_out and not rules.ignore(path, name, False):
                         listing.unreachable[path] = PLACEHOLDER
-                elif path in leave_out or ignored(path, name, is_folder):
+                elif path in leave_out or rules.ignore(path, name, is_folder):
                     continue
                 elif not is_folder:
                     _note_file(listing, path, entry.stat(), info, settled)
                 elif not entry.is_symlink():
-                    folders.append(path)
+                    folders.append((path, rules))
                 elif not os.path.join(folder, "").startswith(os.path.join(os.path.realpath(path), "")):
                     # A link to a folder above is a loop, and following it would also leave the root.
-                    folders.appendleft(path)
+                    folders.appendleft((path, rules))
             except OSError as error:
                 if os.path.lexists(path):
                     listing.unreachable[path] = explain(error)
