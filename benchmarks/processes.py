@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 WORKSTATION = (sys.executable, "-c", "from workstation.cli.main import main; main()")
+_UNLIKE_AN_INSTALLATION = ("WORKSTATION_SCORE_CACHE", "PYTHONDONTWRITEBYTECODE")
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Cost:
 
 def measure(*command: str | Path, home: Path | None = None, memory: bool = True) -> Cost:
     """Looking at the memory takes time of its own, so leave it out for commands that last under a second."""
-    environment = {name: value for name, value in os.environ.items() if name != "WORKSTATION_SCORE_CACHE"}
+    environment = {name: value for name, value in os.environ.items() if name not in _UNLIKE_AN_INSTALLATION}
     environment |= {"WORKSTATION_HOME": str(home)} if home else {}
     before, start, peak = os.times(), time.perf_counter(), 0
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:

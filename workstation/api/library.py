@@ -202,6 +202,8 @@ class Libraries:
             )
         if view.size():
             return view
+        if within is None and view.skipped:
+            raise WorkstationError(f"Nothing can be searched so far: {view.skipped[0].path} {view.skipped[0].reason}.")
         if filters != NO_FILTERS:
             raise WorkstationError("No document passes the filters.", "Loosen --path, --type, --author or the dates.")
         fix = "Run `workstation status` to see what was skipped, or add more with: workstation add FOLDER"

@@ -114,7 +114,7 @@ def _inner_tops(root: Root, tops: set[str]) -> list[str]:
 
 def _compare(plan: Plan, retry: Retry, job: Job) -> None:
     reader = reader_version()
-    for path, seen in sorted(plan.listing.files.items()):
+    for path, seen in plan.listing.files.items():
         known = plan.known.get(path)
         if (
             known is None
@@ -137,6 +137,7 @@ def _compare(plan: Plan, retry: Retry, job: Job) -> None:
             plan.unchanged.append(path)
             if seen.stamp != known.stamp:
                 plan.restamp.append(path)
+    plan.read.sort()
 
 
 def _hash_or_note(plan: Plan, path: str, job: Job) -> str | None:

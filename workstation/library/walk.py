@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from workstation.library.ignore import IGNORE_FILE, rules_above
@@ -69,7 +70,7 @@ def walk(start: str, root: str, patterns: Sequence[str], leave_out: Collection[s
                 continue
             visited.add(identity)
             with os.scandir(folder) as scan:
-                entries = sorted(scan, key=lambda entry: entry.name)
+                entries = sorted(scan, key=attrgetter("name"))
         except OSError as error:
             listing.unreachable[folder] = explain(error)
             continue

@@ -17,9 +17,10 @@ _UNSPACED = (
 )
 # The vowel signs of Indic scripts belong to their word, though `\w` leaves them out.
 _INDIC = "\u0900-\u0963\u0971-\u0dff"
-_ASCII_TOKEN = re.compile(r"[a-z]+|[0-9]+")
-_TOKEN = re.compile(rf"[{_UNSPACED}]|\d+|(?:[^\W\d_{_UNSPACED}]+|[{_INDIC}])+")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_ASCII_TOKEN = r"[a-z]+|[0-9]+"
+# These two are compiled on first use, which takes 10 ms that most commands need not spend.
+_TOKEN = rf"[{_UNSPACED}]|\d+|(?:[^\W\d_{_UNSPACED}]+|[{_INDIC}])+"
+_IS_UNSPACED = f"[{_UNSPACED}]"
 # Accents, Hebrew and Arabic vowel marks, and characters that are invisible inside a word.
 _SILENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u065f\u00ad\u200c\u200d\u2060\ufeff]")
 _MARKS = re.compile("[™℠]")
@@ -64,7 +65,7 @@ def tokens(text: str) -> list[str]:
         text = _PLUS_PLUS.sub(r"\1plusplus ", text)
     if "#" in text:
         text = _SHARP.sub(r"\1sharp", text)
-    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(_THOUSANDS.sub("", text))
+    return re.findall(_ASCII_TOKEN if text.isascii() else _TOKEN, _THOUSANDS.sub("", text))
 
 
 def fold(text: str) -> str:
@@ -95,11 +96,11 @@ def query_terms(query: str) -> list[Term]:
             # In capitals, `IT`, `WHO` and `CAN` are names.
             if found[0] not in STOP_WORDS or (len(found[0]) > 1 and word.isupper() and not query.isupper()):
                 want(found[0], 1.0)
-        elif any(_IS_UNSPACED.match(token) for token in found):
+        elif any(re.match(_IS_UNSPACED, token) for token in found):
             for pair in pairwise(found):
                 want(" ".join(pair), 1.0)
             for token in found:
-                want(token, PART_WEIGHT if _IS_UNSPACED.match(token) else 1.0)
+                want(token, PART_WEIGHT if re.match(_IS_UNSPACED, token) else 1.0)
         elif found:
             want(" ".join(found), 1.0)
             for token in found:
