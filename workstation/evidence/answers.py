@@ -18,7 +18,8 @@ SPELLING_LIKENESS = 0.84
 _HEADS: dict[Kind, str] = {
     "date": "date year month day deadline birthday century decade birthdate",
     "duration": "duration",
-    "money": "price cost fee salary budget revenue profit income wage rent premium expenditure capex earnings sales",
+    "money": "price cost fee salary budget revenue profit income wage rent premium expenditure capex earnings sales "
+    "allowance bonus commission compensation deposit dividend excess fare fine grant payment subscription",
     "number": "number percentage percent proportion amount total count population rate ratio limit age size height "
     "length weight capacity temperature speed distance area volume headcount margin quantity extension threshold",
     "person": "person actor actress author director singer writer founder manager president chairman chair ceo",
@@ -27,6 +28,7 @@ _HEADS: dict[Kind, str] = {
 }
 _HEAD_KIND = {word: kind for kind, words in _HEADS.items() for word in words.split()}
 _WH = re.compile(r"\b(how \w+|what|which|whom?|whose|when|where|why)\b")
+_BEFORE_ASKING = re.compile(r"\W*(?:(?:in|on|at|to|by|for|from|with|within|of|up|under|and|during|after)\W+)*")
 _ENDS_PHRASE = re.compile(
     r"\b(?:of|for|in|on|at|to|by|from|with|under|that|which|who|when|where|do|does|did|is|are|was|were|has|have|had"
     r"|can|could|may|must|shall|should|will|would|during|after|before|per)\b|[?,:;(]"
@@ -72,9 +74,7 @@ def asked_phrase(question: str) -> list[str]:
 def _asking_word(text: str) -> re.Match[str] | None:
     """The word that asks. In the middle of a sentence, "who" and "which" mostly open a clause."""
     found = list(_WH.finditer(text))
-    if not found or re.fullmatch(
-        r"\W*(?:(?:in|on|at|to|by|for|from|with|of|up|under|and|during)\W+)*", text[: found[0].start()]
-    ):
+    if not found or _BEFORE_ASKING.fullmatch(text[: found[0].start()]):
         return found[0] if found else None
     after_comma = [match for match in found if text[: match.start()].rstrip().endswith((",", ".", ":"))]
     plain = [match for match in found if match[1] == "what" or match[1].startswith("how")]
@@ -87,7 +87,8 @@ def kind_fit(question: str, answer: str) -> int:
     amounts, times = find_quantities(answer), find_times(answer)
     if kind == "date":
         named = set(plain_words(answer)) & {*MONTHS, *WEEKDAYS, "century", "bc", "ad", "bce"}
-        return 1 if times or named else 0 if amounts or len(answer.split()) > 1 else -1
+        priced = any(amount.unit and amount.dimension != "time" for amount in amounts)
+        return 1 if times or named else 0 if not priced and (amounts or len(answer.split()) > 1) else -1
     if kind in AMOUNTS:
         if not amounts:
             return 0 if kind == "duration" and times else -1

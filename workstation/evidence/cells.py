@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ingest.rows import split_row
-from workstation.core.scorers import Scorers
 from workstation.evidence.answers import AMOUNTS, kind_fit
 from workstation.evidence.fit import Setting, period_fit, subject_fit
-from workstation.evidence.odds import clamp
 from workstation.evidence.quantities import CURRENCIES, find_quantities, stated_scale, stated_unit
-from workstation.evidence.question import Question, stems_of
-from workstation.evidence.spans import Candidate
+from workstation.evidence.question import Question, holds, stems_of
+from workstation.evidence.spans import Candidate, prefix_for, wording
 from workstation.evidence.statements import units
 from workstation.evidence.times import find_times
 
@@ -39,8 +37,8 @@ class _Cell:
     rank: float
 
 
-def read_cells(question: Question, settings: Sequence[Setting], scorers: Scorers) -> list[Candidate]:
-    found, texts = [], []
+def read_cells(question: Question, settings: Sequence[Setting]) -> list[Candidate]:
+    found = []
     for setting in settings:
         passage = setting.passage
         cells = [cell for span in units(passage) for cell in _cells(question, setting, *span)]
@@ -55,11 +53,11 @@ def read_cells(question: Question, settings: Sequence[Setting], scorers: Scorers
         features |= period_fit(question, setting, best.words, best.answer)
         if setting.alias and stems_of(setting.alias) & stems_of(best.words):
             features |= dict.fromkeys(("name_unsaid", "name_far", "name_absent", "other_name"), 0.0)
-            features |= {"covered": max(features["covered"], best.column), "aliased": 1.0}
-        found.append(Candidate(passage, best.start, best.end, best.answer, {"aliased": 0.0} | features))
-        texts.append(f"{passage.context}. {best.words}")
-    for candidate, relevance in zip(found, scorers.rerank(question.text, texts) if texts else [], strict=True):
-        candidate.features["relevance"] = clamp(relevance, -10, 10) / 10
+            features |= {"covered": max(features["covered"], best.column)}
+        premise = f"{prefix_for(question, setting)}{best.words}."
+        found.append(
+            Candidate(passage, best.start, best.end, best.answer, features, premise, wording(question, setting))
+        )
     return found
 
 
@@ -75,7 +73,7 @@ def _cells(question: Question, setting: Setting, start: int, end: int) -> list[_
     for index, (header, value) in enumerate(pairs):
         if not re.search(r"\w", value) or named[index] == 1:
             continue
-        labels = [pair for n, pair in enumerate(pairs) if n != index and (named[n] > 0 or n == 0)]
+        labels = [pair for n, pair in enumerate(pairs) if n != index and (named[n] > 0 or n == 0 or _is_period(*pair))]
         row = max((share for n, share in enumerate(named) if n != index), default=0.0)
         if is_field:
             row = max((_share(title, asked) for title in _own_names(setting)), default=0.0)
@@ -90,6 +88,10 @@ def _cells(question: Question, setting: Setting, start: int, end: int) -> list[_
     return cells
 
 
+def _is_period(header: str, value: str) -> bool:
+    return bool(find_times(value) and stems_of(header) & stems_of("year period quarter month date week"))
+
+
 def _own_names(setting: Setting) -> list[str]:
     meta = setting.passage.document.meta
     return [meta.title, *(f"{name} {value}" for name, value in list(meta.fields.items())[:1])]
@@ -98,7 +100,7 @@ def _own_names(setting: Setting) -> list[str]:
 def _share(label: str, asked: frozenset[str]) -> float:
     """How much of a label the question has. An aside in brackets is no part of it, and a first name may stand alone."""
     stems = stems_of(re.sub(r"\(.*?\)", "", label)) or stems_of(label)
-    return len(stems & asked) / len(stems) if stems else 0.0
+    return sum(holds(asked, stem) for stem in stems) / len(stems) if stems else 0.0
 
 
 def _column_fit(question: Question, header: str, asked: frozenset[str], *, lone: bool) -> float:

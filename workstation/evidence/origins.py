@@ -75,6 +75,8 @@ def _one_origin(a: Evidence, b: Evidence, text_of: TextOf) -> bool:
     first, second = a.passage.document, b.passage.document
     if first.id == second.id or (first.version == second.version and first.part == second.part):
         return True
+    if (site := first.meta.fields.get("source site")) and site == second.meta.fields.get("source site"):
+        return True
     if near_copies(a, b, text_of) or _quotes(a, b, text_of):
         return True
     both_cite = any(same_name(x, y) for x in _grounds(a) for y in _grounds(b) if names_in(f"by {x}"))

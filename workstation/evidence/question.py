@@ -11,35 +11,10 @@ from workstation.evidence.words import STOP_WORDS, content_words, is_ordinary, p
 
 # These frame a question, and no answer needs to repeat them.
 _FRAME = frozenset(
-    [
-        "name",
-        "called",
-        "long",
-        "kind",
-        "type",
-        "sort",
-        "amount",
-        "number",
-        "total",
-        "get",
-        "got",
-        "give",
-        "given",
-        "make",
-        "happen",
-        "happened",
-        "take",
-        "currently",
-        "current",
-        "today",
-        "exactly",
-        "company",
-        "us",
-    ]
+    """name called long often kind type sort amount number total get got give given make happen happened take
+    currently current today exactly company us""".split()  # noqa: SIM905
 )
-_LEAD_IN = (
-    r"(?:,?\s*\b(?:as of|as at|back in|in|on|during|for|at the (?:start|end) of|by|until)\s+(?:the\s+)?)?(?:FY\s?)?$"
-)
+_LEAD_IN = r"(?:,?\s*\b(?:as of|as at|back in|in|on|during|for|at the \w+ of|by|until)\s+)?(?:FY\s?)?$"
 _PRESENT = re.compile(r"\b(?:is|are|will|may|must|shall|can|should|do|does|has|have)\b", re.IGNORECASE)
 _PAST = re.compile(
     r"\b(?:was|were|did|had|won|led|took|came|went|made|paid|rose|fell|wrote|sold|spent|bought|said|began|[a-z]{2,}[^e\W]ed)\b"
@@ -72,10 +47,10 @@ class Question:
     def stems(self) -> frozenset[str]:
         return frozenset(term.stem for term in self.terms)
 
-    def coverage(self, stems: set[str] | frozenset[str]) -> float:
+    def coverage(self, stems: frozenset[str]) -> float:
         """The share of the question that these stems hold."""
         total = sum(term.weight for term in self.terms)
-        return sum(term.weight for term in self.terms if term.stem in stems) / total if total else 1.0
+        return sum(term.weight for term in self.terms if holds(stems, term.stem)) / total if total else 1.0
 
 
 @lru_cache(maxsize=1024)
@@ -110,13 +85,16 @@ def name_stems(name: str) -> frozenset[str]:
     return frozenset(stem(word) for word in telling or words)
 
 
-def stems_of(text: str) -> frozenset[str]:
-    return _stems(text)
-
-
 @lru_cache(maxsize=2048)
-def _stems(text: str) -> frozenset[str]:
+def stems_of(text: str) -> frozenset[str]:
     return frozenset(content_words(text))
+
+
+def holds(stems: frozenset[str], wanted: str) -> bool:
+    """Also where the stemmer stops short of joining two forms, as with "supplies" and "supplier"."""
+    if wanted in stems or len(wanted) < 5:
+        return wanted in stems
+    return any(one.startswith(wanted) or (len(one) >= 5 and wanted.startswith(one)) for one in stems)
 
 
 def is_past(text: str) -> bool:
@@ -125,32 +103,3 @@ def is_past(text: str) -> bool:
     if past and present:
         return past[0] in ("was", "were", "did", "had") and past.start() < present.start()
     return bool(past)
-
-
-def as_statement(question: str, answer: str) -> str:
-    """The question with the answer in place of its asking words. Rough grammar is enough for the entailment model."""
-    text = question.strip().rstrip("?. ")
-    auxiliary = r"is|are|was|were|do|does|did|has|have|had|can|could|may|must|shall|should|will|would"
-    match = re.match(
-        rf"(?i)(?:(?P<link>in|on|at|to|by|for|from|with|up to|under|during) )?"
-        rf"(?P<asking>how \w+|what|which|whom?|when|where|why)\b ?(?P<noun>.*?)(?:\s*\b(?P<verb>{auxiliary})\b(?P<rest>.*))?$",
-        text,
-    )
-    if not match:
-        filled, count = re.subn(r"(?i)\b(?:how (?:many|much)|what|whom?|when|where)\b", lambda _: answer, text, count=1)
-        return f"{filled}." if count else f"{text}: {answer}."
-    asking, noun, verb, rest = match["asking"].lower(), match["noun"], match["verb"], (match["rest"] or "").strip()
-    counts = asking in ("how many", "how much")
-    if not verb or len(noun.split()) > 4 or re.match(r"\w+ed\b|been\b", rest):
-        lead = noun.partition(" ")[2] if asking == "which" else noun
-        return " ".join(filter(None, (answer, lead, verb, rest))) + "."
-    link = match["link"] or {"when": "on", "where": "in", "why": "because of", "how long": "for"}.get(asking, "")
-    filled = f"{answer} {noun}" if counts and not stems_of(noun) <= stems_of(answer) else answer
-    if verb.lower() in ("is", "are", "was", "were"):
-        parts = (rest, verb, "" if asking == "how long" else link.lower(), filled)
-    else:
-        subject = re.match(r"(?:(?:the|a|an|our|my) )?\S+(?: [A-Z]\S*)*", rest)
-        split = subject.end() if subject else 0
-        parts = (f"{rest[:split]} {verb}{rest[split:]}", link.lower(), filled, "")
-    statement = " ".join(filter(None, parts))
-    return f"{statement[:1].upper()}{statement[1:]}."

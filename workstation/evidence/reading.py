@@ -1,20 +1,21 @@
 """Reads passages for a topic: answers to a question, or statements for a survey."""
 
-import re
 from collections.abc import Sequence
 
 from workstation.core.claims import Finding
 from workstation.core.documents import Passage
 from workstation.core.scorers import Scorers
 from workstation.evidence import weights
+from workstation.evidence.answers import same_answer
 from workstation.evidence.cells import read_cells
 from workstation.evidence.context import TextOf
 from workstation.evidence.fit import setting_of
 from workstation.evidence.language import can_check
-from workstation.evidence.odds import probability
+from workstation.evidence.odds import clamp, log_odds, probability
 from workstation.evidence.question import parse_question, stems_of
+from workstation.evidence.rewording import as_statement
 from workstation.evidence.spans import Candidate, read_prose
-from workstation.evidence.statements import LONGEST_SENTENCE, finding_at, standing_span, units
+from workstation.evidence.statements import finding_at, is_whole, standing_span, units
 
 __all__ = ["finding_at", "read_answers", "read_statements"]
 
@@ -22,7 +23,11 @@ __all__ = ["finding_at", "read_answers", "read_statements"]
 SHORTLIST = 5
 # The reranker rates a lone sentence lower than a passage. At this logit, half were on the topic.
 EVEN_RELEVANCE = -4.0
-SHORTEST_STATEMENT = 5
+# The entailment model tests this many answers a reading. More found no further conflicts in the trial runs.
+VERIFIED = 4
+WORTH_VERIFYING = 0.05
+# What an answer keeps of its strength when it was not tested.
+UNVERIFIED = 0.6
 
 
 def read_answers(
@@ -42,9 +47,8 @@ def read_answers(
     found = [_unread(question, passage) for passage in passages if passage not in known]
     for candidate in candidates(question, known, scorers, aliases=aliases, text_of=text_of):
         passage = candidate.passage
-        strength = probability(weights.CELL if "row" in candidate.features else weights.PROSE, candidate.features)
         start, end = passage.start + candidate.start, passage.start + candidate.end
-        found.append(finding_at(passage, start, end, answer=candidate.answer, strength=strength))
+        found.append(finding_at(passage, start, end, answer=candidate.answer, strength=strength_of(candidate)))
     return sorted(filter(None, found), key=lambda finding: -finding.strength)
 
 
@@ -61,7 +65,41 @@ def candidates(
     settings = [setting_of(passage, text_of, aliases) for passage in passages]
     prose = [setting for setting in settings if setting.passage.role != "table"]
     rows = [setting for setting in settings if setting.passage.role in ("table", "header")]
-    return read_prose(asked, prose, scorers) + read_cells(asked, rows, scorers)
+    found = read_prose(asked, prose, scorers) + read_cells(asked, rows)
+    for wording in dict.fromkeys(one.question for one in found):
+        group = [one for one in found if one.question == wording]
+        for one, relevance in zip(group, scorers.rerank(wording, [one.premise for one in group]), strict=True):
+            one.features["relevance"] = clamp(relevance, -10, 10) / 10
+    tested = _worth_testing(found)
+    verdicts = (
+        scorers.entail([(one.premise, as_statement(one.question, one.answer)) for one in tested]) if tested else []
+    )
+    for one, verdict in zip(tested, verdicts, strict=True):
+        one.features["entailed"] = log_odds(verdict.entails) / 5
+        one.features["contradicted"] = log_odds(verdict.contradicts) / 5
+    return found
+
+
+def strength_of(candidate: Candidate) -> float:
+    if "entailed" not in candidate.features:
+        return UNVERIFIED * _first_sight(candidate)
+    return probability(weights.CELL_TESTED if "row" in candidate.features else weights.PROSE_TESTED, candidate.features)
+
+
+def _first_sight(candidate: Candidate) -> float:
+    return probability(weights.CELL if "row" in candidate.features else weights.PROSE, candidate.features)
+
+
+def _worth_testing(found: Sequence[Candidate]) -> list[Candidate]:
+    """The likeliest, but each answer once before any twice: copies of one memo must not crowd out its rival."""
+    ranked = sorted((one for one in found if _first_sight(one) >= WORTH_VERIFYING), key=_first_sight, reverse=True)
+    firsts, repeats = [], []
+    for n, one in enumerate(ranked):
+        if not any(same_answer(one.answer, other.answer) for other in ranked[:n]):
+            firsts.append(one)
+        elif all(one.premise != other.premise for other in ranked[:n]):
+            repeats.append(one)
+    return (firsts + repeats)[:VERIFIED]
 
 
 def _unread(question: str, passage: Passage) -> Finding | None:
@@ -84,7 +122,7 @@ def read_statements(topic: str, passages: Sequence[Passage], scorers: Scorers, *
     pool = []
     for rank, passage in enumerate(passages):
         if passage.role in ("body", "quoted", "table"):
-            spans = dict.fromkeys(standing_span(passage, *span) for span in units(passage) if _is_whole(passage, *span))
+            spans = dict.fromkeys(standing_span(passage, *span) for span in units(passage) if is_whole(passage, *span))
             for place, (start, end) in enumerate(spans):
                 overlap = asked.coverage(stems_of(passage.text[start:end]))
                 pool.append((overlap + 0.3 / (1 + rank / 4) + 0.1 / (1 + place), passage, start, end))
@@ -99,15 +137,3 @@ def read_statements(topic: str, passages: Sequence[Passage], scorers: Scorers, *
             strength = probability({"bias": -EVEN_RELEVANCE / 2, "relevance": 0.5}, {"relevance": relevance})
             found.append(finding_at(passage, start, end, strength=strength))
     return found[:limit]
-
-
-def _is_whole(passage: Passage, start: int, end: int) -> bool:
-    """Whether this states something: not a heading, a question, a lead-in to a list, or code."""
-    text = passage.text[start:end]
-    if passage.role == "table":
-        return " | " in text
-    if len(text.split()) < SHORTEST_STATEMENT or len(text) > LONGEST_SENTENCE:
-        return False
-    letters = sum(char.isalnum() or char in " ,.'’-%£$€" for char in text) / len(text)
-    ends = re.search(r"[.!。][\"”')\]]*(?:\[\d+\])*$", text) or passage.place.slide
-    return bool(ends) and not text.lstrip("-•* ")[:1].islower() and letters > 0.9

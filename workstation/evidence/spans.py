@@ -7,20 +7,32 @@ from dataclasses import dataclass
 from workstation.core.documents import Passage
 from workstation.core.scorers import Scorers, Span
 from workstation.evidence.answers import AMOUNTS, kind_fit
-from workstation.evidence.fit import Setting, period_fit, subject_fit
+from workstation.evidence.fit import Setting, background, period_fit, subject_fit, with_parties
 from workstation.evidence.instructions import without_instructions
 from workstation.evidence.names import find_names, names_in
 from workstation.evidence.odds import Features, clamp
 from workstation.evidence.quantities import find_quantities
 from workstation.evidence.question import Question, name_stems, parse_question, stems_of
-from workstation.evidence.statements import has_title, standing_span
-from workstation.evidence.times import find_times, years_in
+from workstation.evidence.statements import context_of, standing_span, units, without_dateline
+from workstation.evidence.timeline import date_of
+from workstation.evidence.times import find_times, from_iso, years_in
 from workstation.evidence.words import content_words
 
 # A passage's second answer is kept when the reader rates it within this many logits of its first.
 RUNNER_UP = 4.0
 # The reader's margins level off here: beyond, they no longer tell right from wrong.
 MARGIN_RANGE = 12.0
+# A sentence with this much of the question offers its figure, even if the reader passed it over.
+PASSED_OVER = 0.45
+# A date this near a document's start, and equal to its date, is when it was written.
+HEAD = 200
+
+_WITHHELD = re.compile(
+    r"\b(?:withheld|redacted|anonymi[sz]ed|undisclosed|left out|confidential \w+ and|to be (?:confirmed|decided|agreed)|TB[CDA]"
+    r"|(?:not|never|n['’]t)(?: yet| been| be| being)* (?:disclosed|given|stated|named|known|recorded|published|discussed"
+    r"|decided|agreed|set|available|shown|included)|no \w+ (?:date|figure|price|name))\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,47 +44,40 @@ class Candidate:
     end: int
     answer: str
     features: Features
+    premise: str
+    """The quotation with what its document says about it."""
+    question: str
+    """As it was put to this passage."""
 
 
 def read_prose(question: Question, settings: Sequence[Setting], scorers: Scorers) -> list[Candidate]:
-    by_wording: dict[str, list[Setting]] = {}
+    by_wording: dict[str, list[tuple[Question, Setting]]] = {}
     for setting in settings:
-        by_wording.setdefault(_through_alias(question, setting), []).append(setting)
-    return [found for text, group in by_wording.items() for found in _read(parse_question(text), group, scorers)]
+        asked = parse_question(_through_alias(question, setting))
+        by_wording.setdefault(wording(asked, setting), []).append((asked, setting))
+    found = []
+    for text, group in by_wording.items():
+        passages = [prefix_for(*one) + without_instructions(one[1].passage.text) for one in group]
+        for (asked, setting), spans in zip(group, scorers.read(text, passages), strict=True):
+            found += _candidates(asked, setting, spans)
+    return found
 
 
-def _read(question: Question, settings: Sequence[Setting], scorers: Scorers) -> list[Candidate]:
-    found: list[tuple[Candidate, str, str]] = []
-    for wording in dict.fromkeys(_wording(question, setting) for setting in settings):
-        group = [setting for setting in settings if _wording(question, setting) == wording]
-        prefixes = [_prefix(question, setting) for setting in group]
-        texts = [prefix + without_instructions(s.passage.text) for prefix, s in zip(prefixes, group, strict=True)]
-        for setting, prefix, spans in zip(group, prefixes, scorers.read(wording, texts), strict=True):
-            found += [(one, wording, prefix) for one in _candidates(question, setting, prefix, spans)]
-    for wording in dict.fromkeys(wording for _, wording, _ in found):
-        asked = [(one, prefix) for one, used, prefix in found if used == wording]
-        quotes = [prefix + one.passage.text[one.start : one.end] for one, prefix in asked]
-        for (one, _), relevance in zip(asked, scorers.rerank(wording, quotes), strict=True):
-            one.features["relevance"] = clamp(relevance, -10, 10) / 10
-    return [one for one, _, _ in found]
-
-
-def _wording(question: Question, setting: Setting) -> str:
-    """A rule never says when it held, and the reader would refuse it for that. Its document's date answers instead."""
+def wording(question: Question, setting: Setting) -> str:
+    """A rule never says when it held, and the models would refuse it for that. Its document's date answers instead."""
     passage = setting.passage
-    undated_text = not years_in(f"{passage.context} {passage.text}") & {time.year for time in question.times}
-    is_dated = passage.document.meta.date and passage.document.meta.date_source != "file"
-    text = question.timeless if undated_text and is_dated else question.text
+    years = years_in(passage.text)
+    tells_periods_apart = len(years) > 1 and years & {time.year for time in question.times}
+    text = question.timeless if date_of(passage.document) and not tells_periods_apart else question.text
     return text if text.endswith("?") else f"{text}?"
 
 
-def _prefix(question: Question, setting: Setting) -> str:
+def prefix_for(question: Question, setting: Setting) -> str:
     """What a person who had opened the document would know: its title, and the question's names at its start."""
     passage = setting.passage
-    context = passage.context if has_title(passage) else ". ".join(passage.place.headings[-2:])
-    said = stems_of(f"{context} {passage.text}")
+    said = stems_of(f"{context_of(passage)} {passage.text}")
     about = [name for name in names_in(question.timeless) if not name_stems(name) & said]
-    parts = [*(name for name in about if name_stems(name) <= setting.nearby), context]
+    parts = [*(name for name in about if name_stems(name) <= setting.nearby), context_of(passage)]
     return "".join(f"{part}. " for part in parts if part and not passage.text.startswith(part))
 
 
@@ -94,44 +99,72 @@ def _through_alias(question: Question, setting: Setting) -> str:
     return before + setting.alias + question.text[run[-1].end() :]
 
 
-def _candidates(question: Question, setting: Setting, prefix: str, spans: Sequence[Span]) -> list[Candidate]:
-    passage, kept = setting.passage, []
-    for span in spans:
-        start, end = span.start - len(prefix), span.end - len(prefix)
-        if start < 0:
-            # The reader chose the title. That can be quoted only if the text has it too.
-            named = prefix[span.start : span.end].rstrip(". ")
-            start = passage.text.find(named) if end <= 0 else 0
-            end = start + len(named) if end <= 0 else end
-        if start < 0:
+def _candidates(question: Question, setting: Setting, spans: Sequence[Span]) -> list[Candidate]:
+    passage, prefix = setting.passage, prefix_for(question, setting)
+    placed = [span for one in spans if (span := _placed(question, passage, prefix, one))]
+    fitting = [span for span in placed if kind_fit(question.text, passage.text[span.start : span.end]) >= 0]
+    chosen = [span for span in placed if span in (placed[0], *fitting[:2])]
+    chosen = [span for span in chosen if not fitting or span.margin >= fitting[0].margin - RUNNER_UP]
+    found: list[Candidate] = []
+    for span in chosen + _passed_over(question, setting, fitting):
+        answer = " ".join(passage.text[span.start : span.end].split())
+        if any(one.answer == answer for one in found):
             continue
-        start, end = _tidy(question, passage.text, start, end)
-        answer = " ".join(passage.text[start:end].split())
-        if re.search(r"\w", answer) and without_instructions(passage.text)[start:end] == passage.text[start:end]:
-            kept.append((span.margin, answer, *standing_span(passage, start, end)))
-    fitting = [one for one in kept if kind_fit(question.text, one[1]) >= 0]
-    found = []
-    for margin, answer, start, end in (one for one in kept if one in (kept[0], *fitting[:2])):
-        if (fitting and margin < fitting[0][0] - RUNNER_UP) or any(one.answer == answer for one in found):
-            continue
-        quote = passage.text[start:end]
-        features = _answer_features(question, answer, margin, kept[0][0])
+        start, end = standing_span(passage, span.start, span.end)
+        quote = " ".join(passage.text[start:end].split())
+        features = _answer_features(question, answer, span.margin, placed[0].margin if placed else span.margin)
         features |= subject_fit(question, setting, quote, answer) | period_fit(question, setting, quote, answer)
-        found.append(Candidate(passage, start, end, answer, features))
+        features["dateline"] = float(_is_dateline(passage, span))
+        features["withheld"] = float(bool(_WITHHELD.search(quote)))
+        quote = with_parties(quote, setting)
+        premise = prefix + background(question, setting, quote, prefix) + quote
+        found.append(Candidate(passage, start, end, answer, features, premise, wording(question, setting)))
     return found
+
+
+def _placed(question: Question, passage: Passage, prefix: str, span: Span) -> Span | None:
+    """The span as offsets into the passage's text, if it can be quoted from there."""
+    start, end = max(span.start - len(prefix), 0), span.end - len(prefix)
+    if end <= 0:
+        named = prefix[span.start : span.end].rstrip(". ")
+        start = passage.text.find(named)
+        end = start + len(named)
+    if start < 0:
+        return None
+    start, end = _tidy(question, passage.text, start, end)
+    answer = passage.text[start:end]
+    usable = re.search(r"\w", answer) and without_instructions(passage.text)[start:end] == answer
+    return Span(start, end, span.margin) if usable else None
+
+
+def _passed_over(question: Question, setting: Setting, proposed: Sequence[Span]) -> list[Span]:
+    """The first figure of the right kind in the sentence that is most like the question."""
+    text, sentences = setting.passage.text, units(setting.passage)
+    if question.kind not in (*AMOUNTS, "date") or not sentences:
+        return []
+    start, end = max(sentences, key=lambda span: question.coverage(stems_of(text[span[0] : span[1]])))
+    if question.coverage(stems_of(text[start:end])) < PASSED_OVER or any(start <= one.start < end for one in proposed):
+        return []
+    figures = find_times(text) if question.kind == "date" else find_quantities(text)
+    inside = [Span(one.start, one.end, -MARGIN_RANGE) for one in figures if start <= one.start < end]
+    return [span for span in inside if kind_fit(question.text, text[span.start : span.end]) > 0][:1]
+
+
+def _is_dateline(passage: Passage, span: Span) -> bool:
+    if span.start < len(passage.text) - len(without_dateline(passage.text)):
+        return True
+    dated, times = date_of(passage.document), find_times(passage.text[span.start : span.end])
+    return bool(dated and times and passage.start + span.start < HEAD and times[0].agrees(from_iso(dated)))
 
 
 def _answer_features(question: Question, answer: str, margin: float, best: float) -> Features:
     fit, stems = kind_fit(question.text, answer), stems_of(answer)
-    margin_share = clamp(margin / MARGIN_RANGE, -1, 1)
     return {
-        "margin": margin_share,
-        "reader_answers": clamp(margin / 3, -1, 1),
+        "margin": clamp(margin / MARGIN_RANGE, -1, 1),
         "behind": clamp((best - margin) / RUNNER_UP, 0, 1),
         "right_kind": float(fit > 0),
         "wrong_kind": float(fit < 0),
         "echo": float(bool(stems) and stems <= stems_of(question.text) and " or " not in question.text),
-        "long": clamp((len(answer.split()) - 6) / 10, 0, 1),
     }
 
 
@@ -150,8 +183,7 @@ def _tidy(question: Question, text: str, start: int, end: int) -> tuple[int, int
     elif question.kind == "date" and not question.focus:
         wholes = [(one.start, one.end) for one in find_times(text)]
     elif question.kind == "person":
-        wholes = [(first, last) for first, last in find_names(text) if first <= start < last and last - first < 25]
-        wholes = [(start, last) for _, last in wholes]
+        wholes = [(start, last) for first, last in find_names(text) if first <= start < last and last - first < 25]
     for first, last in wholes:
         if first < end and start < last:
             start, end = min(start, first), max(end, last)
@@ -159,4 +191,4 @@ def _tidy(question: Question, text: str, start: int, end: int) -> tuple[int, int
         start += 1
     while start < end and text[end - 1] in ' \n,;:."“”(':
         end -= 1
-    return start, end
+    return start, end + (text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")")

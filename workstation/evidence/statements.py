@@ -9,10 +9,13 @@ from workstation.core.claims import Evidence, Finding
 from workstation.core.documents import Passage
 from workstation.evidence.instructions import without_instructions
 from workstation.evidence.names import names_in
+from workstation.evidence.times import find_times
 from workstation.evidence.words import content_words
 
 # Past this many characters, a "sentence" is a list or a table that lost its layout.
 LONGEST_SENTENCE = 600
+# In words. Shorter sentences are asides, such as "So far, so good."
+SHORTEST_STATEMENT = 5
 
 _LEANS_BACK = re.compile(
     r"\W*(?:It|Its|He|She|His|Her|They|Their|That|Those|These|Both|Such|The (?:latter|former)"
@@ -70,7 +73,7 @@ def statement_of(evidence: Evidence) -> str:
     passage = evidence.passage
     if passage.role == "table":
         rows = ". ".join(row_in_words(line) for line in evidence.quote.splitlines())
-        label = passage.caption or passage.context
+        label = passage.caption or context_of(passage)
         return f"{label}: {rows}" if label else rows
     quote, title = " ".join(evidence.quote.split()), passage.document.meta.title
     subjects = [set(content_words(name)) for name in names_in(f"on {title}")]
@@ -86,6 +89,20 @@ def has_title(passage: Passage) -> bool:
     return bool(title) and not is_serial and not (len(title) > 40 and passage.text.startswith(title[:40]))
 
 
+def context_of(passage: Passage) -> str:
+    """`Passage.context` without a title that says nothing, or that is the caption of a workbook's first sheet."""
+    titled = has_title(passage) and not (passage.place.sheet and passage.caption)
+    parts = (passage.document.meta.title if titled else "", passage.place.sheet, *passage.place.headings[-2:])
+    return ". ".join(dict.fromkeys(part for part in (*parts, passage.caption) if part))
+
+
+def without_dateline(text: str) -> str:
+    """Without the date that a search engine or a news agency puts before a text."""
+    first = find_times(text[:40])[:1]
+    mark = re.match(r"\s*(?:\.\.\.|…|—|·)", text[first[0].end :]) if first and first[0].start == 0 else None
+    return text[first[0].end + mark.end() :] if mark else text
+
+
 def row_in_words(line: str) -> str:
     return "; ".join(f"{header}: {value}" if header else value for header, value in split_row(line))
 
@@ -93,7 +110,19 @@ def row_in_words(line: str) -> str:
 def premise_of(evidence: Evidence) -> str:
     """The quotation with all that its place says about it, for a model that sees nothing else."""
     passage = evidence.passage
-    context = passage.context if has_title(passage) else ". ".join(passage.place.headings[-2:])
+    context = context_of(passage)
     lines = evidence.quote.splitlines()
     quote = ". ".join(map(row_in_words, lines)) if passage.role == "table" else " ".join(evidence.quote.split())
     return f"{context}. {quote}" if context and not quote.startswith(context) else quote
+
+
+def is_whole(passage: Passage, start: int, end: int) -> bool:
+    """Whether this states something: not a heading, a question, a lead-in to a list, or code."""
+    text = passage.text[start:end]
+    if passage.role == "table":
+        return " | " in text
+    if len(text.split()) < SHORTEST_STATEMENT or len(text) > LONGEST_SENTENCE:
+        return False
+    letters = sum(char.isalnum() or char in " ,.'’-%£$€" for char in text) / len(text)
+    ends = re.search(r"[.!。][\"”')\]]*(?:\[\d+\])*$", text) or passage.place.slide
+    return bool(ends) and not text.lstrip("-•* ")[:1].islower() and letters > 0.9

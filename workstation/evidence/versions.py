@@ -27,9 +27,10 @@ _NOT_IN_FORCE = re.compile(r"\b(?:draft|proposed|rejected|withdrawn|deferred|una
 # Each of these records one occasion or period, so the next one does not replace it.
 _RECORD = re.compile(
     r"\b(?:minutes|meeting|agenda|invoice|receipt|order|statement|log|newsletter|daily|weekly|monthly|quarterly|annual"
-    r"|(?:year|quarter|period|week|month)s? end(?:ed|ing)|10-[KQ]|incident|inspection|visit|present:)",
+    r"|report|review|results|update|10-?[KQ]|incident|inspection|audit|visit)s?\b(?!.*\b(?:policy|procedure|guid))",
     re.IGNORECASE,
 )
+_PERIOD_OR_ATTENDANCE = re.compile(r"(?i)\b(?:(?:year|quarter|period|week|month)s? end(?:ed|ing)|present:|attendees:)")
 
 Version = tuple[int, ...]
 
@@ -101,12 +102,16 @@ def _follows(new: _Edition, old: _Edition) -> str | None:
         return None
     if not is_in_force(old.document) and shared >= COPIED_SHARE and not is_before(new.date, old.date):
         return "the final version of this draft"
-    if _RECORD.search(f"{old.document.meta.title} {old.text[:HEAD]}") or not is_before(old.date, new.date):
+    if _is_record(old) or not is_before(old.date, new.date):
         return None
     says_so = re.search(r"(?i)\b(?:supersedes|replaces) (?:all |any |the )?(?:previous|earlier|prior)", new.text)
     if says_so or COPIED_SHARE <= shared < 1:
         return f"a later version of the same document, from {in_words(new.date or '')}"
     return None
+
+
+def _is_record(edition: _Edition) -> bool:
+    return bool(_RECORD.search(edition.document.meta.title) or _PERIOD_OR_ATTENDANCE.search(edition.text[:1500]))
 
 
 def _same_parties(a: _Edition, b: _Edition) -> bool:

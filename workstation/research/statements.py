@@ -14,10 +14,11 @@ import numpy as np
 from workstation.core.claims import Finding
 from workstation.core.documents import Passage
 from workstation.evidence.names import names_in
-from workstation.evidence.reading import _is_whole as is_whole
-from workstation.evidence.statements import finding_at, leans_back, standing_span, units
+from workstation.evidence.reading import is_whole as is_whole
+from workstation.evidence.statements import finding_at, is_whole, leans_back, standing_span, units
 from workstation.evidence.words import content_words
 from workstation.research.inquiry import Inquiry
+from workstation.research.question import AUXILIARY
 from workstation.research.track import Track
 from workstation.research.vectors import Vector, unit
 
@@ -33,11 +34,11 @@ SHARE_OF_BEST = 0.45
 ON_THE_SUBJECT = 0.3
 FEEDBACK_PASSAGES = 4
 # A name in this share of the documents is the organisation's own, and narrows nothing.
-EVERYWHERE = 0.35
+EVERYWHERE = 0.2
 
 _REQUEST = re.compile(
     r"(?i)^(?:please )?(?:(?:give|write|provide)(?: me| us)? an? (?:\w+ )?\w+ (?:of|on)|summari[sz]e|describe|explain|discuss"
-    r"|outline|review|survey|tell (?:me|us) about|what (?:is|do we) known? about)\s+|,? and (?:what|how|why)\b.*$"
+    r"|outline|review|survey|tell (?:me|us) about|what (?:is|do we) known? about|what (?:is|are|has|have) .*?(?:doing|done) (?:to|about))\s+|,? and (?:what|how|why)\b.*$"
 )
 _THIS_DOCUMENT = re.compile(r"(?i)^(?:this|the|it)\b ?(?:paper|document|file|report|text|article|book|note)?\W*$")
 _ASIDE = re.compile(
@@ -48,7 +49,11 @@ _ASIDE = re.compile(
 def subject_of(inquiry: Inquiry, track: Track) -> str:
     """The survey's subject, without the request around it. For "summarise this", the document's title."""
     text = _REQUEST.sub("", track.question.text)
-    for name in set(track.question.named) - set(subject_names(inquiry, track)) - set(track.scope.names):
+    for name in (
+        set(track.question.named) - set(subject_names(inquiry, track))
+        if track.scope.names or not track.scope.strict
+        else ()
+    ):
         text = re.sub(rf"{re.escape(name)}(?:['’]s)? ?", "", text) if inquiry.shelf.count(name) else text
     if _THIS_DOCUMENT.match(text) or not content_words(text):
         return "; ".join(document.meta.title for document in inquiry.shelf.documents()[:3])
@@ -56,18 +61,19 @@ def subject_of(inquiry: Inquiry, track: Track) -> str:
 
 
 def subject_names(inquiry: Inquiry, track: Track) -> list[str]:
-    names = [name for name in track.question.named if name not in track.scope.names or not track.scope.strict]
-    most = max(EVERYWHERE * inquiry.shelf.size(), 3)
-    return [
-        name
-        for name in names
-        if inquiry.shelf.count(name) <= most or (inquiry.shelf.named(name, limit=1) and not _is_owner(track, name))
-    ]
-
-
-def _is_owner(track: Track, name: str) -> bool:
-    """Whether the question asks what the name does about something else, and not about the name itself."""
-    return len(set(content_words(_REQUEST.sub("", track.question.text))) - set(content_words(name))) > 2
+    """The names that a statement should mention. The organisation's own name goes without saying in its files."""
+    question, names = track.question, []
+    for start, end in question.names:
+        name = question.text[start:end]
+        acts = re.search(rf"(?i)\b{AUXILIARY} $", question.text[:start]) or question.text[end:].startswith(("'s", "’s"))
+        is_own = (
+            acts
+            and len(content_words(question.unnamed)) > 1
+            and inquiry.shelf.count(name) > max(EVERYWHERE * inquiry.shelf.size(), 3)
+        )
+        if not is_own and not (track.scope.strict and (name in track.scope.names or not track.scope.names)):
+            names.append(name)
+    return names
 
 
 def statements_in(passages: Sequence[Passage]) -> list[Finding]:
