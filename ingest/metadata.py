@@ -21,6 +21,7 @@ _NO_TITLE = re.compile(
     r"|unknown|title|.*\.(?:docx?|pdf|xlsx?|pptx?|rtf|indd|qxd|dvi|tex|html?)|[\W\d_]*",
     re.I,
 )
+_STAMP = re.compile(r"for immediate release|(?:strictly |private and )?confidential|draft|(?:table of )?contents", re.I)
 _NO_AUTHOR = re.compile(
     r"python-\w+|openpyxl|\(?anonymous\)?|unknown|admin\w*|(?:microsoft office |windows )?user|owner|author|[\W\d_]*",
     re.I,
@@ -47,6 +48,7 @@ _BYLINE = re.compile(
 _JOB = re.compile(r"\b(?:Director|Manager|Officer|Head|Chief|Engineer|Secretary|President|Team|Department|Lead)\b")
 _DOI = re.compile(r"\b(?:doi:? ?|doi\.org/)(10\.\d{4,9}/[^\s\"<>]+)", re.I)
 _WEEKDAY = re.compile(r"\s*(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*\.?,? (?:the )?)?")
+_NEWS_DASH = re.compile(r"\)? ?(?:[–—]|--| - ) ?[A-Z]")
 _SHORT_DATE = re.compile(r"(?<![\w/.])(\d\d?/\d\d?/|\d\d\.\d\d\.)(\d\d)(?![\w/]|\.\d)")
 _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?!\d)")
 
@@ -86,7 +88,8 @@ def _title(parsed: Parsed, blocks: Sequence[Block], fields: dict[str, str]) -> s
         next((block.text for block in blocks[:3] if isinstance(block, Heading) and block.level == 1), ""),
         _first_line(blocks),
     )
-    return next(filter(None, map(one_line, candidates)), "")[: 2 * _LONGEST_TITLE]
+    titles = (title for title in map(one_line, candidates) if title and not _STAMP.fullmatch(title))
+    return next(titles, "")[: 2 * _LONGEST_TITLE]
 
 
 def _first_line(blocks: Sequence[Block]) -> str:
@@ -167,7 +170,11 @@ def _dateline(opening: list[str]) -> str | None:
             words = len(line.split())
             sentence = re.split(r"(?<=[a-z\d])\. | [|·] ", before)[-1]
             alone = bool(_WEEKDAY.fullmatch(sentence)) and line[date.end : date.end + 1] in ("", ".", ",")
-            own = len(sentence.split()) <= 6 or sentence.startswith("This ")
+            # The place and date that open a news item: "Leeds, 3 May 2021 – The…"
+            alone = alone or (
+                date.start < 50 and bool(_NEWS_DASH.match(line, date.end)) and before.rstrip().endswith((",", "("))
+            )
+            own = len(sentence.split()) <= 5 or sentence.startswith("This ") or words <= _DATELINE_WORDS
             if label and own and (number < 5 or words <= 2 * _DATELINE_WORDS):
                 ranked.append((0 if label["force"] else 1, number, date.iso))
             elif alone or (words <= _DATELINE_WORDS and (not line.endswith(".") or number < 3)):

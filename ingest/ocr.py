@@ -56,7 +56,7 @@ def _is_upside_down(picture: "Image", boxes: list[Any]) -> bool:
     areas = [(*box[0], min(box[2][0], box[0][0] + 8 * (box[2][1] - box[0][1])), box[2][1]) for box in widest]
     crops = [numpy.asarray(picture.crop(area)) for area in areas if area[2] > area[0] + 1 and area[3] > area[1] + 1]
     with _ENGINE:
-        votes = _engine().text_cls(crops).cls_res if crops else []
+        votes = [_engine()(crop, use_det=False, use_cls=True, use_rec=False).cls_res[0] for crop in crops]
     return sum(label == "180" for label, _ in votes) > 0.6 * len(votes)
 
 

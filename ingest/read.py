@@ -86,7 +86,7 @@ def _parse(source: Source, media_type: str | None) -> tuple[Format, Parsed]:
     except Exception as error:
         # Parsers raise anything at all on a damaged file. The cause is passed on, so a fault of ours still shows.
         cause = one_line(f"{type(error).__name__}: {error}")[:200]
-        raise Unreadable(f"is damaged, or is not a {format.name} file ({cause})") from error
+        raise Unreadable(f"is damaged, or is not really {format.name} ({cause})") from error
 
 
 def _read(source: Source, media_type: str | None, part: str | None, depth: int) -> list[Document]:

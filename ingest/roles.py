@@ -31,7 +31,7 @@ _BOILERPLATE = re.compile(
     r"(?:©|\(c\) \d{4}|copyright (?:©|\(c\)|\d{4})).{0,120}all rights reserved\.?$"
     r"|this (?:e-?mail|message|communication)\b.{0,160}\b(?:confidential|privileged)\b.{0,400}\b(?:intended|in error)"
     r"|sent from my \w+(?: \w+)?$|this page (?:is |has been )?(?:intentionally left|left intentionally) blank"
-    r"|this document (?:has been|is) placed in the public domain|please consider the environment before printing",
+    r"|this document (?:has been|is) placed in(?:to)? the public domain|please consider the environment before printing",
     re.I,
 )
 # An entry in a table of contents is a title; anything longer under that heading is the text itself.

@@ -12,6 +12,7 @@ _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]{1,2}")
 _LIST_NUMBER = re.compile(
     r"(?:(?:Item|Note|Section|Article|Step|Part) )?(?:\d{1,3}[A-C]?(?:\.\d{1,3})*|[ivx]{1,4}|[IVX]{1,4})", re.I
 )
+_LETTER = re.compile(r"[^\W_]")
 _OPENERS = "\"'“‘«„([¿¡"
 # The longest abbreviation or list number that is looked at.
 _LOOK_BACK = 24
@@ -292,7 +293,7 @@ _GERMAN_MONTHS = frozenset(
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
-    """The (start, end) of each sentence, without the space around it. Together they hold all other characters."""
+    """The (start, end) of each sentence, without the space around it. A line of mere signs is no sentence."""
     spans: list[tuple[int, int]] = []
     start = 0
     for found in _CANDIDATE.finditer(text):
@@ -305,9 +306,11 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 
 def _add(spans: list[tuple[int, int]], text: str, start: int, end: int) -> None:
     piece = text[start:end]
-    if kept := piece.strip():
+    if _LETTER.search(piece):
         start += len(piece) - len(piece.lstrip())
-        spans.append((start, start + len(kept)))
+        spans.append((start, start + len(piece.strip())))
+    elif spans and piece.strip() and "\n" not in text[spans[-1][1] : start]:
+        spans[-1] = (spans[-1][0], start + len(piece.rstrip()))
 
 
 def _ends_sentence(text: str, start: int, found: re.Match[str]) -> bool:

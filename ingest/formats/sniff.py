@@ -40,7 +40,7 @@ def true_format(source: Source, claimed: Format | None) -> Format | None:
         return BY_NAME["text"]
     if name in _ZIPPED or name in ("doc", "ppt", "msg") or (name == "pdf" and _PDF not in start):
         kind = "a web page" if _HTML.match(start) else "something else, or is damaged"
-        raise Unreadable(f"is named as a {name} file, but holds {kind}")
+        raise Unreadable(f"is named as {name}, but holds {kind}")
     return claimed
 
 

@@ -9,7 +9,7 @@ from ingest.formats.pdf.spans import Row, Span
 from ingest.wrapping import join_lines
 
 _PERIOD = re.compile(
-    r"\b(?:19|20)\d\d\b|\b(?:end(?:ed|ing)|years?|quarters?|months|as of|as at|fiscal|[QH][1-4])\b|\b[A-Z][a-z]+ \d\d?,",
+    r"\b(?:19|20)\d\d\b|\b(?:end(?:ed|ing)|years?|quarters?|months|as of|as at|at \d\d?|fiscal|[QH][1-4])\b|\b[A-Z][a-z]+ \d\d?,",
     re.I,
 )
 

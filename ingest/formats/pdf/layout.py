@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -34,7 +35,7 @@ def lay_out(pages: list[Page]) -> list[Block]:
         own: list[Block] = []
         for region in regions(page.rows):
             _add_region(own, close_stretched_spaces([tidy(row) for row in region]), body_size, at)
-        _continue_table(blocks, own)
+        _continue_table(blocks, own, page)
         blocks += _stack_headings(own)
         blocks += [Paragraph(page.askew, at=at)] if page.askew else []
         if (
@@ -89,9 +90,8 @@ def _table_blocks(table: FoundTable, above: list[Block], below: str, at: Place) 
             for name, value in (top, *table.rows)
             if name or value
         ]
-    has_figures = any(FIGURE.fullmatch(cell) for row in table.rows for cell in row[1:])
     is_note = bool(UNITS.search(table.corner) or table.corner.startswith("(")) or (
-        has_figures and len(table.corner) > 24
+        _has_figures(table.rows) and len(table.corner) > 24
     )
     is_period = bool(re.search(r"\b(?:ended|ending|as of|at)\b|\d", table.corner, re.I))
     in_caption = is_note or is_period
@@ -177,14 +177,25 @@ def _promote_title(above: list[Block]) -> None:
         above.pop()
 
 
-def _continue_table(earlier: list[Block], page: list[Block]) -> None:
+def _continue_table(earlier: list[Block], blocks: list[Block], page: Page) -> None:
     """A table that runs over from the page before keeps its headers and caption."""
-    if not (earlier and page and isinstance(last := earlier[-1], Table) and isinstance(first := page[0], Table)):
+    if not (earlier and blocks and isinstance(last := earlier[-1], Table) and isinstance(first := blocks[0], Table)):
         return
-    if len(last.headers) == len(first.headers) and (not any(first.headers) or first.headers == last.headers):
-        page[0] = replace(
-            first, headers=last.headers, caption=first.caption if first.caption not in last.caption else last.caption
+    if len(last.headers) != len(first.headers):
+        return
+    if not any(first.headers) or first.headers == last.headers:
+        blocks[0] = replace(
+            first, headers=last.headers, caption=last.caption if first.caption in last.caption else first.caption
         )
+    elif not (
+        first.caption or page.rows[0][-1].bold or set(first.headers) & set(last.headers) or _has_figures(first.rows)
+    ):
+        # Nothing marks its first row as a header; it was only taken for one.
+        blocks[0] = replace(last, rows=[first.headers, *first.rows], at=first.at)
+
+
+def _has_figures(rows: Sequence[Sequence[str]]) -> bool:
+    return any(FIGURE.fullmatch(cell) for row in rows for cell in row[1:])
 
 
 def _stack_headings(blocks: list[Block]) -> list[Block]:

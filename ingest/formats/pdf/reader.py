@@ -24,7 +24,8 @@ from ingest.formats.sniff import NEEDS_PASSWORD
 _PDFIUM = threading.Lock()
 # A scanner's stamp or a page number is all the text that a scanned page has.
 _STAMP_CHARACTERS = 120
-_PICTURE_SHARE = 0.25
+# Shares of the page that pictures cover. Beside text a smaller one is an illustration, and alone it is a logo.
+_SCAN_SHARE, _SMALLEST_SHARE = 0.5, 0.02
 # Letters turned into outlines are a drawing each.
 _OUTLINED_OBJECTS = 200
 # A font without a map to Unicode gives control codes and private characters.
@@ -46,7 +47,7 @@ def read(source: Source) -> Parsed:
             pages, text, problems = _pages(document, source)
             stored = {name: _stored(document, name) for name in ("Title", "Author", "CreationDate")}
             has_form = document.get_formtype() != pdfium.FORMTYPE_NONE
-    title, date = filing_title(pages[0]) if pages else ("", None)
+    title, date = filing_title(pages)
     blocks = mend_hyphens(lay_out(pages), text)
     if has_form:
         blocks += _form_blocks(source, problems)
@@ -119,10 +120,10 @@ def _is_picture(drawn: Any, has_text: bool) -> bool:
     for image in drawn.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM], max_depth=1):
         left, bottom, right, top = image.get_bounds()
         area += (right - left) * (top - bottom)
-    share = area / (drawn.get_width() * drawn.get_height())
-    return bool(
-        share > _PICTURE_SHARE or (not has_text and (area or pdfium.FPDFPage_CountObjects(drawn) > _OUTLINED_OBJECTS))
-    )
+    share: float = area / max(drawn.get_width() * drawn.get_height(), 1)
+    if has_text:
+        return share > _SCAN_SHARE
+    return share > _SMALLEST_SHARE or bool(pdfium.FPDFPage_CountObjects(drawn) > _OUTLINED_OBJECTS)
 
 
 def _form_blocks(source: Source, problems: dict[str, list[int]]) -> list[Block]:
