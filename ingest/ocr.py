@@ -32,7 +32,7 @@ def read_picture(picture: "Image", height: float) -> list[Span]:
     """The lines that it shows, on a page of that height in points."""
     picture = picture.convert("RGB")
     boxes, texts = _recognise(picture)
-    if sum(abs(box[2][1] - box[0][1]) > 2 * abs(box[2][0] - box[0][0]) for box in boxes) > len(boxes) / 2:
+    if sum(box[2][1] - box[0][1] for box in boxes) > sum(box[2][0] - box[0][0] for box in boxes) and len(boxes) > 2:
         picture = picture.rotate(90, expand=True)
         boxes, texts = _recognise(picture)
     if _is_upside_down(picture, boxes):

@@ -12,6 +12,8 @@ _PERIOD = re.compile(
     r"\b(?:19|20)\d\d\b|\b(?:end(?:ed|ing)|years?|quarters?|months|as of|as at|at \d\d?|fiscal|[QH][1-4])\b|\b[A-Z][a-z]+ \d\d?,",
     re.I,
 )
+_CHANGE = re.compile(r"\b(?:change|increase|decrease|variance)\b", re.I)
+_SHORT = 5
 
 
 @dataclass(slots=True)
@@ -73,14 +75,23 @@ def read_headers(rows: list[Row], columns: list[Column], labels_end: float) -> t
             shared.insert(0, spans[0].text)
             continue
         for span, reach in reversed(under):
-            for index in reach:
+            # "% change" stands off centre over its columns, and never heads a year's own figures.
+            changes = [index for index in reach if not "".join(stacks[index]).isdecimal()]
+            for index in changes if changes and _CHANGE.search(span.text) else reach:
                 stacks[index].insert(0, span.text)
+    while (
+        len(stacks) > 1
+        and all(len(stack) > 1 and stack[0] == stacks[0][0] for stack in stacks)
+        and len(stacks[0][0]) > _SHORT
+    ):
+        shared.append(stacks[0][0])
+        stacks = [stack[1:] for stack in stacks]
     return " ".join(corner), [join_lines(stack) if stack else "" for stack in stacks], shared
 
 
 def _is_whole_period(text: str) -> bool:
     """ "Year ended 31 March" goes to the caption. "2024" or "Q2" is short enough to stay in each header."""
-    return bool(_PERIOD.search(text)) and len(text) > 5
+    return bool(_PERIOD.search(text)) and len(text) > _SHORT
 
 
 def _parts(span: Span, columns: list[Column]) -> list[Span]:
@@ -113,7 +124,7 @@ def _reaches(
         over_years = below[at].isdecimal() and sum(map(str.isdecimal, below)) > 1
         is_group = covered > 1 or over_years or bool(below[at] and _PERIOD.search(span.text))
         continued = next((reach for other, reach in under if _are_stacked(span, other)), None)
-        if continued and len(continued) > 1:
+        if continued and (len(continued) > 1 or (below[at].isdecimal() and not over_years and covered < 2)):
             reaches.append(continued)
         elif group and sum(other in group for other in own) == 1 and (is_group or not continued or len(group) % 2):
             reaches.append(group)

@@ -76,6 +76,13 @@ def _strip(page: Page, seen: dict[tuple[object, ...], set[int]], page_count: int
                 repeated or in_margin or (not is_top and _stands_apart(page, is_top) and len(number[1]) < 4)
             ):
                 label = label or number[1]
+            elif (
+                repeated
+                and counted is None
+                and _belongs_to_table(row, page, is_top, in_margin)
+                and not any(len(seen[key]) > page_count / 3 for key in repeated)
+            ):
+                break
             elif repeated and _is_furniture(row, page, is_top, in_margin or counted is not None, body_size):
                 label = label or (str(page.number + counted) if isinstance(counted, int) else None)
                 page.margin_texts += [text] if page.number == 1 else []
@@ -87,6 +94,13 @@ def _strip(page: Page, seen: dict[tuple[object, ...], set[int]], page_count: int
                 break
             page.rows.pop(0 if is_top else -1)
     return label
+
+
+def _belongs_to_table(row: Row, page: Page, is_top: bool, in_margin: bool) -> bool:
+    """The title or the note of a table that fills a few pages repeats on each."""
+    if is_top:
+        return sum(len(other) > 2 for other in page.rows[1:8]) > 1
+    return not in_margin and row[-1].text.endswith(".")
 
 
 def _is_numbered_head(row: Row, page: Page, body_size: float) -> bool:

@@ -47,7 +47,7 @@ def _groups(rows: list[Row], body_size: float) -> Iterator[list[Row]]:
     """Runs of lines in one style, with no more than the usual space between them."""
     steps = [(lower[0].bottom - upper[0].bottom) / upper[0].height for upper, lower in pairwise(rows)]
     running = sorted(step for step, lower in zip(steps, rows[1:], strict=True) if lower[0].text[0].islower())
-    usual = min(running[len(running) // 2], 2.4) if running else min(1.3, max(min(steps, default=1), 1))
+    usual = min(running[len(running) // 3], 2.4) if running else min(1.3, max(min(steps, default=1), 1))
     group = rows[:1]
     for step, (upper, lower) in zip(steps, pairwise(rows), strict=True):
         if _parts_from(upper, lower[0], step - usual, body_size):
@@ -62,7 +62,7 @@ def _parts_from(upper: Row, line: Span, extra_space: float, body_size: float) ->
     above = upper[0]
     has_ended = bool(_SENTENCE_END.search(upper[-1].text[-8:]))
     if line.text[0].islower() and not has_ended:
-        return extra_space > 0.6
+        return extra_space > 0.6 or (above.bold and not line.bold and above.text.isupper())
     is_resized = abs(above.size - line.size) > 0.12 * above.size
     if not is_resized and line.size > 1.3 * body_size:
         return extra_space > 0.6  # a title's lines are set wider apart

@@ -21,6 +21,7 @@ _MARK = re.compile(r"(?<=[\d)%])[⁰-⁹¹²³⁽⁾]+$")
 # Lines with one cell between two rows: sub-headings, and a label that wraps.
 _LONE_LINES = 5
 _HEADER_LINES = 7
+_LONGEST_HEADER = 50
 # In heights of the text: the white space that ends a table, and the most between two lines of one cell.
 _TABLE_GAP = 3.2
 _LINE_GAP = 0.45
@@ -176,6 +177,11 @@ def _header_count(rows: list[Row]) -> int:
         labelled = [at for at in range(count) if len(rows[at]) > 1 and abs(rows[at][0].left - left) < 2]
         if len(labelled) < 2 or not _is_row_of_words(rows[labelled[1]], rows[first_figures]):
             return count
+    top = rows[0]
+    if not top[-1].bold and (
+        top[0].text[0].isdigit() or top[-1].text.endswith(".") or len(top[-1].text) > _LONGEST_HEADER
+    ):
+        return 0
     count = 1
     while (
         count < min(len(rows) - 1, 3)
