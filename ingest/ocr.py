@@ -5,6 +5,7 @@ import re
 import threading
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,7 @@ LONGEST_SIDE = 1750
 _MODELS = {"Det": "*_det_*.onnx", "Cls": "*_cls_*.onnx", "Rec": "*_rec_*.onnx"}
 # The boxes that OCR draws vary with the letters in them. Lines this close to the usual height are body text.
 _SAME_SIZE = 1.35
+_LONG_LINE = 10
 _ENGINE = threading.Lock()
 
 
@@ -61,10 +63,8 @@ def _is_upside_down(picture: "Image", boxes: list[Any]) -> bool:
 
 
 def _spans(boxes: list[Any], texts: list[str], scale: float) -> list[Span]:
-    # A page that lay askew on the glass: without this, the two ends of a table's row would be in different rows.
-    longest = sorted(boxes, key=lambda box: box[0][0] - box[1][0])[:5]
-    slope = median((box[1][1] - box[0][1]) / max(box[1][0] - box[0][0], 1) for box in longest)
     usual = median(box[3][1] - box[0][1] for box in boxes)
+    slope = _slope(boxes, usual)
     spans = []
     for order, (box, text) in enumerate(zip(boxes, texts, strict=True)):
         xs = [x + slope * y for x, y in box]
@@ -76,6 +76,19 @@ def _spans(boxes: list[Any], texts: list[str], scale: float) -> list[Span]:
             top, bottom = middle * scale - 0.42 * size, middle * scale + 0.42 * size
             spans.append(Span(text, min(xs) * scale, max(xs) * scale, top, bottom, size, order=order))
     return spans
+
+
+def _slope(boxes: list[Any], height: float) -> float:
+    """How the page lay askew on the glass. Uncorrected, the two ends of a table's row would be in different rows."""
+    if long := [box for box in boxes if box[1][0] - box[0][0] > _LONG_LINE * height]:
+        return float(median((box[1][1] - box[0][1]) / (box[1][0] - box[0][0]) for box in long))
+
+    # Short words do not show their own slope, but they fall into the fewest rows at the right one.
+    def scatter(slope: float) -> float:
+        middles = sorted(sum(y - slope * x for x, y in box) / 4 for box in boxes)
+        return float(sum(min(lower - upper, height / 2) for upper, lower in pairwise(middles)))
+
+    return min(sorted((step / 400 for step in range(-20, 21)), key=abs), key=scatter)
 
 
 @cache

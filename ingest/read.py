@@ -17,9 +17,6 @@ from ingest.metadata import describe
 from ingest.passages import assemble
 from ingest.roles import mark_roles, take_header
 
-VERSION = 1
-"""Raised whenever the same file would give other text or passages, so that libraries read it again."""
-
 
 def is_supported(path: Path) -> bool:
     """By name alone. The lock and resource files that Office and macOS leave beside a document are not documents."""

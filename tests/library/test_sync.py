@@ -203,7 +203,7 @@ def test_what_could_not_be_read_in_a_file_is_reported(libraries, docs):
 
 def test_a_new_reader_reads_again_and_keeps_the_vectors(libraries, docs, watched, monkeypatch):
     libraries.add([write(docs, notes(2))])
-    monkeypatch.setattr("ingest.read.VERSION", "later")
+    monkeypatch.setattr("ingest.version.VERSION", "later")
     assert (libraries.sync().updated, libraries.sync().updated, len(watched.embedded)) == (2, 0, 2)
 
 

@@ -54,7 +54,7 @@ class Plan:
 
 
 def reader_version() -> str:
-    from ingest.read import VERSION
+    from ingest.version import VERSION
 
     return str(VERSION)
 
