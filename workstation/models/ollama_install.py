@@ -2,18 +2,17 @@
 
 import contextlib
 import json
-import os
 import re
 import shutil
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from unittest import mock
 
 import httpx
 
 from workstation.core.errors import ModelMissing
 from workstation.core.progress import OnProgress, Progress
+from workstation.models.environment import variables
 from workstation.models.fetch import MEGABYTE, download, locked
 from workstation.models.folder import ModelsFolder, folder_name
 from workstation.models.language_model import find_model, refuse_cloud
@@ -21,7 +20,7 @@ from workstation.models.ollama_api import CONNECT_SECONDS, Json, OllamaApi, Refu
 from workstation.models.profiles import LanguageModelSpec, is_hub_name
 
 # Ollama's client builds a connection pool as it is imported, and fails there on a SOCKS proxy or an odd host.
-with mock.patch.dict(os.environ, {"no_proxy": "*", "NO_PROXY": "*", "OLLAMA_HOST": ""}):
+with variables(no_proxy="*", OLLAMA_HOST=""):
     import ollama
 
 # Converting a large model is silent for minutes.

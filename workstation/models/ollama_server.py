@@ -51,7 +51,7 @@ class OllamaServer:
     def connect(self) -> OllamaApi:
         """Raises `ModelUnreachable`, with the cause and the fix."""
         with self._lock:
-            if self._keeper and self._keeper.poll() is not None:
+            if self._keeper and not _listening(self._api.host):
                 self._stop()
                 self._api.host = self._host
             host = self._api.host

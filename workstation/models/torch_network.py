@@ -1,23 +1,22 @@
 """An encoder run by sentence-transformers on torch: for a GPU, Apple silicon, and models that will not export."""
 
-import os
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-# Read once, at import. Without them the libraries ask the Hub even about a local folder.
-os.environ["HF_HUB_OFFLINE"] = "1"
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-
 import torch
 import tqdm
-import transformers
-from sentence_transformers import CrossEncoder, SentenceTransformer
 from tokenizers import Encoding
 
+from workstation.models.environment import variables
 from workstation.models.network import Floats
 from workstation.models.profiles import Role
+
+# Without these the libraries ask the Hub even about a local folder.
+with variables(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1"):
+    import transformers
+    from sentence_transformers import CrossEncoder, SentenceTransformer
 
 # 32 full passages, the library's own default batch; far below the memory of any GPU.
 BATCH_TOKENS = 8192

@@ -12,6 +12,7 @@ import sys
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from email.message import Message
+from importlib.util import find_spec
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -27,10 +28,13 @@ _INSTALL_RECORDS = ("INSTALLER", "REQUESTED", "direct_url.json")
 
 
 def collect_wheels(target: Target, folder: Path, on_progress: OnProgress) -> list[Path]:
+    if find_spec("pip") is None:
+        raise WorkstationError("A bundle is made with pip, which is not installed.", "Run: python -m ensurepip")
     folder.mkdir()
     on_progress(Progress("Building", detail="the workstation's wheel"))
     build_own_wheel(folder)
-    gather([Requirement("workstation[ocr]"), Requirement("pip")], target, folder, on_progress)
+    repack("pip", folder)
+    gather([Requirement("workstation[ocr]")], target, folder, on_progress)
     return sorted(folder.glob("*.whl"))
 
 
@@ -38,11 +42,15 @@ def build_own_wheel(folder: Path) -> None:
     if (project := shipped_file("pyproject.toml")).exists():
         if problem := _pip("wheel", "--no-deps", f"--wheel-dir={folder}", str(project.parent)):
             raise WorkstationError(f"Could not build the workstation's wheel: {problem}.", "Check the connection.")
-        return
-    # With no source tree, the installed files are the wheel's.
-    own = importlib.metadata.distribution("workstation")
-    with zipfile.ZipFile(folder / f"workstation-{own.version}-py3-none-any.whl", "w", zipfile.ZIP_DEFLATED) as wheel:
-        for file in own.files or ():
+    else:
+        repack("workstation", folder)
+
+
+def repack(name: str, folder: Path) -> None:
+    """Makes a wheel again of an installed package that is pure Python."""
+    package = importlib.metadata.distribution(name)
+    with zipfile.ZipFile(folder / f"{name}-{package.version}-py3-none-any.whl", "w", zipfile.ZIP_DEFLATED) as wheel:
+        for file in package.files or ():
             if file.parts[0] != ".." and file.suffix != ".pyc" and file.name not in _INSTALL_RECORDS:
                 wheel.write(str(file.locate()), file.as_posix())
 
