@@ -8,13 +8,12 @@ from ingest.sentences import split_sentences
 from workstation.core.documents import Passage
 from workstation.evidence.context import TextOf
 from workstation.evidence.instructions import without_instructions
-from workstation.evidence.names import find_names, names_in
+from workstation.evidence.names import find_names, proper_names
 from workstation.evidence.odds import Features
 from workstation.evidence.question import Question, holds, name_stems, stems_of
 from workstation.evidence.statements import context_of, units, without_dateline
 from workstation.evidence.timeline import date_of
 from workstation.evidence.times import Time, find_times
-from workstation.evidence.words import is_ordinary
 
 # A document says what it is about within this many characters of its start.
 OPENING = 500
@@ -56,7 +55,7 @@ def setting_of(passage: Passage, text_of: TextOf | None = None, aliases: Sequenc
 def section_names(passage: Passage) -> list[str]:
     """The proper names in the passage's own heading."""
     heading = "".join(one for one in passage.place.headings[-1:] if one != passage.document.meta.title)
-    return [name for name in names_in(heading) if not all(map(is_ordinary, name.split()))]
+    return proper_names(heading)
 
 
 def defined_terms(opening: str) -> dict[str, str]:
@@ -99,8 +98,8 @@ def subject_fit(question: Question, setting: Setting, quote: str, answer: str) -
     own = stems_of(quote) | setting.context
     unsaid = [name for name in question.names if len(name & own) < len(name) / 2]
     known = question.stems | stems_of(answer)
-    named = [*names_in(quote), *section_names(setting.passage)]
-    others = [name for name in named if not name_stems(name) & known and not all(map(is_ordinary, name.split()))]
+    named = [*proper_names(quote), *section_names(setting.passage)]
+    others = [name for name in named if not name_stems(name) & known]
     return {
         "covered": question.coverage(own),
         "covered_nearby": question.coverage(setting.nearby),

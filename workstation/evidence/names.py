@@ -34,6 +34,11 @@ def names_in(text: str) -> list[str]:
     return [" ".join(text[start:end].split()) for start, end in _find(text)]
 
 
+def proper_names(text: str) -> list[str]:
+    """The names that tell one thing from another: not "Board" or "Finance Director", nor an abbreviation."""
+    return [name for name in names_in(text) if not all(is_ordinary(word) or word.isupper() for word in name.split())]
+
+
 def same_name(a: str, b: str) -> bool:
     """Whether both can name one thing: "J. Smith", "Smith" and "John Smith" can; "Jane Smith" and they cannot."""
     short, long = sorted((_name_words(a), _name_words(b)), key=len)

@@ -63,7 +63,7 @@ def parse_question(text: str) -> Question:
     names = [name_stems(name) for name in names_in(timeless)]
     words = [word for word in plain_words(timeless) if word not in STOP_WORDS]
     if not names and text[1:] == text[1:].lower():
-        names = [frozenset({stem(word)}) for word in words if word.isalpha() and not is_ordinary(word)]
+        names = [frozenset(stem(word) for word in words if word.isalpha() and not is_ordinary(word))]
     named = {part for name in names for part in name}
     terms = {
         stem(word): Term(word, stem(word), 1.0 if is_ordinary(word) and stem(word) not in named else 2.0)

@@ -76,7 +76,7 @@ def prefix_for(question: Question, setting: Setting) -> str:
     """What a person who had opened the document would know: its title, and the question's names at its start."""
     passage = setting.passage
     said = stems_of(f"{context_of(passage)} {passage.text}")
-    about = [name for name in names_in(question.timeless) if not name_stems(name) & said]
+    about = [name for name in names_in(question.timeless) if name_stems(name) and not name_stems(name) & said]
     parts = [*(name for name in about if name_stems(name) <= setting.nearby), context_of(passage)]
     return "".join(f"{part}. " for part in parts if part and not passage.text.startswith(part))
 

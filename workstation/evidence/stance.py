@@ -1,13 +1,14 @@
 """Whether a quotation supports a claim, contradicts it, or is about something else."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workstation.core.claims import Stance
 from workstation.core.scorers import Scorers
 from workstation.evidence import weights
-from workstation.evidence.names import names_in
-from workstation.evidence.odds import Features, clamp, log_odds, probability
+from workstation.evidence.names import names_in, proper_names
+from workstation.evidence.odds import Features, clamp, log_odds, logit
 from workstation.evidence.quantities import Quantity, comparable, find_quantities, same_amount
 from workstation.evidence.question import name_stems, parse_question, stems_of
 from workstation.evidence.times import find_times, years_in
@@ -40,12 +41,12 @@ class Reading:
 def read_stances(claim: str, premises: Sequence[str], scorers: Scorers) -> list[Reading]:
     readings = []
     for premise, features in zip(premises, measure(claim, premises, scorers), strict=True):
-        supports, contradicts = probability(weights.SUPPORTS, features), probability(weights.CONTRADICTS, features)
-        if features["other_figure"]:
-            supports = 0.0
+        # Each model gives the odds against "about something else".
+        supports, contradicts = (math.exp(logit(one, features)) for one in (weights.SUPPORTS, weights.CONTRADICTS))
+        total = 1 + supports + contradicts
         if about_something_else(claim, premise):
             supports = contradicts = 0.0
-        readings.append(Reading(supports, contradicts))
+        readings.append(Reading(0.0 if features["other_figure"] else supports / total, contradicts / total))
     return readings
 
 
@@ -61,7 +62,7 @@ def measure(claim: str, premises: Sequence[str], scorers: Scorers) -> list[Featu
             "relevance": clamp(relevance, -10, 10) / 10,
             "covered": asked.coverage(stems_of(premise)),
             "other_figure": float(_other_figure(claim, premise)),
-            "names_lack": float(not names_stand_in(claim, premise)),
+            "same_figure": float(_same_figure(claim, premise)),
         }
         for premise, verdict, relevance in zip(premises, verdicts, scorers.rerank(claim, premises), strict=True)
     ]
@@ -69,13 +70,18 @@ def measure(claim: str, premises: Sequence[str], scorers: Scorers) -> list[Featu
 
 def about_something_else(claim: str, premise: str) -> bool:
     """Entailment models call two sites' or two years' figures a contradiction. Code knows better."""
-    if not (find_quantities(claim) and find_quantities(premise)):
-        return False
+    counts = any(comparable(a, b) for a in find_quantities(claim) for b in find_quantities(premise))
     years, other_years = years_in(claim), years_in(premise)
-    if years and other_years and not years & other_years:
+    if counts and years and other_years and not years & other_years:
         return True
-    unknown = [name for name in names_in(premise) if not name_stems(name) & stems_of(claim)]
-    return bool(unknown) and not names_stand_in(claim, premise)
+    missing = [not name_stems(name) & stems_of(premise) for name in proper_names(claim)]
+    has_own = any(not name_stems(name) & stems_of(claim) for name in proper_names(premise))
+    return has_own and any(missing) and (counts or all(missing))
+
+
+def _same_figure(claim: str, premise: str) -> bool:
+    amounts = find_quantities(claim)
+    return bool(amounts) and all(_among(amount, find_quantities(premise)) for amount in amounts)
 
 
 def _other_figure(claim: str, premise: str) -> bool:

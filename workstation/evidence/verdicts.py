@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ingest.rows import split_row
 from workstation.core.claims import Certainty, Evidence, Stance, Verdict
 from workstation.core.documents import Document, Passage
 from workstation.evidence.context import Context
-from workstation.evidence.fit import setting_of
+from workstation.evidence.fit import background, setting_of, with_parties
 from workstation.evidence.language import NOT_CHECKED, can_check
-from workstation.evidence.names import names_in
 from workstation.evidence.origins import count_origins, with_origins
-from workstation.evidence.question import Question, name_stems, parse_question, stems_of
+from workstation.evidence.question import Question, parse_question, stems_of
+from workstation.evidence.spans import prefix_for
 from workstation.evidence.stance import Reading, read_stances
-from workstation.evidence.statements import LONGEST_SENTENCE, premise_of, standing_span, units
+from workstation.evidence.statements import premise_of, standing_span, units
 from workstation.evidence.timeline import date_of, replaces, successors_of
-from workstation.evidence.times import Time
+from workstation.evidence.times import Time, years_in
 
 # In the reranker's logits. A quotation this far below the best one is about something else.
 RELEVANCE_WINDOW = 6.0
+# How many quotations the most relevant passage may give. Each other passage gives one.
+FROM_THE_BEST = 3
 # Against a quotation that supports the claim, a contradiction must be this sure before the claim is "disputed".
 DISPUTING = 0.6
 # Set by benchmarks/calibration.py, so that "high" is right at least nine times in ten.
@@ -55,40 +58,39 @@ def rule_on(claim: str, passages: Sequence[Passage], context: Context) -> Ruling
 
 
 def _nominees(claim: Question, passages: Sequence[Passage], context: Context) -> list[Evidence]:
-    """One quotation from each passage, the most relevant first."""
-    found = [one for passage in passages for one in _quotations(claim, passage)]
+    """The most relevant quotations. The first passages offer all their sentences, since a denial may share no word."""
+    found = [one for n, passage in enumerate(passages) for one in _quotations(claim, passage)[: 8 if n < 2 else 2]]
     scores = context.scorers.rerank(claim.text, [premise_of(one) for one in found]) if found else []
-    best: dict[str, Evidence] = {}
+    kept: list[Evidence] = []
     for score, one in sorted(zip(scores, found, strict=True), key=lambda pair: -pair[0]):
-        if score >= max(scores) - RELEVANCE_WINDOW:
-            best.setdefault(one.passage.id, one)
-    return list(best.values())[: context.settings.max_pairs]
+        beside = [other for other in kept if other.passage.id == one.passage.id]
+        overlaps = any(other.start < one.end and one.start < other.end for other in beside)
+        room = len(beside) < (FROM_THE_BEST if not kept or one.passage.id == kept[0].passage.id else 1)
+        if score >= max(scores) - RELEVANCE_WINDOW and room and not overlaps:
+            kept.append(one)
+    return kept[: context.settings.max_pairs]
 
 
 def _quotations(claim: Question, passage: Passage) -> list[Evidence]:
-    """The sentences that share most with the claim, each with the neighbours that add to that."""
-    spans, text = units(passage), passage.text
-
-    def covered(start: int, end: int) -> float:
-        return claim.coverage(stems_of(f"{passage.context} {text[start:end]}"))
-
-    found = []
-    for index in sorted(range(len(spans)), key=lambda n: -covered(*spans[n]))[:2]:
-        start, end = standing_span(passage, *spans[index])
-        for first, last in (*spans[index + 1 : index + 2], *spans[max(index - 1, 0) : index]):
-            wider = min(start, first), max(end, last)
-            touching = not text[min(end, last) : max(start, first)].strip() and passage.role != "table"
-            if touching and covered(*wider) > covered(start, end) and wider[1] - wider[0] <= LONGEST_SENTENCE:
-                start, end = wider
-        found.append(Evidence(passage, passage.start + start, passage.start + end))
-    return list(dict.fromkeys(found))
+    """The sentences, those that share most with the claim first."""
+    spans = sorted(units(passage), key=lambda span: -claim.coverage(stems_of(passage.text[span[0] : span[1]])))
+    standing = dict.fromkeys(standing_span(passage, *span) for span in spans)
+    return [Evidence(passage, passage.start + start, passage.start + end) for start, end in standing]
 
 
 def _premise(claim: Question, evidence: Evidence, context: Context) -> str:
-    """With those of the claim's names that the document gives at its start, if the quotation names no one itself."""
-    premise, opening = premise_of(evidence), stems_of(setting_of(evidence.passage, context.text_of).opening)
-    about = [name for name in names_in(claim.text) if name_stems(name) <= opening - stems_of(premise)]
-    return premise if names_in(evidence.quote) else "".join(f"{name}. " for name in about) + premise
+    setting = setting_of(evidence.passage, context.text_of)
+    prefix, quote = prefix_for(claim, setting), with_parties(" ".join(evidence.quote.split()), setting)
+    if evidence.passage.role != "table":
+        return prefix + background(claim, setting, quote, prefix) + quote
+    # The other years' columns would read as contradictions.
+    years = years_in(claim.text)
+    cells = [
+        cell
+        for cell in split_row(evidence.quote)
+        if not (years and years_in(cell[0]) and not years & years_in(cell[0]))
+    ]
+    return prefix + "; ".join(f"{header}: {value}" if header else value for header, value in cells)
 
 
 def _dated_by_document(claim: Question, evidence: Evidence, context: Context) -> bool:

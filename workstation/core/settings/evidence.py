@@ -8,12 +8,12 @@ from workstation.core.settings.fields import within
 @dataclass(frozen=True)
 class EvidenceSettings:
     authority: tuple[str, ...] = ()
-    """Folders, file patterns and sites, the most trusted first. `"*"` stands for all others, which otherwise come last."""
-    min_strength: float = within(0.45, 0, 1)
+    """Folders, file patterns and sites, the most trusted first. All others come last, or where `"*"` stands."""
+    min_strength: float = within(0.35, 0, 1)
     """An answer that is less likely than this is "not found"."""
     min_conflict: float = within(0.5, 0, 1)
     """A conflict that is less likely than this is not shown."""
     stale_months: int = within(24, 1)
     """A fact that can change carries a warning when its newest source is older than this."""
-    max_pairs: int = within(12, 1)
+    max_pairs: int = within(8, 1)
     """The most sentence pairs that the entailment model reads for one topic in one cycle, or for one checked claim."""
