@@ -58,13 +58,14 @@ def test_a_whole_session_reaches_nothing_else(offline, documents, tmp_path, clut
     check_session(run_offline([sys.executable, SESSION, WORKSTATION, documents], tmp_path, env=offline, cwd=tmp_path))
 
 
-def test_the_torch_runtime_does_not_ask_the_hub(tmp_path):
+def test_the_torch_runtime_does_not_ask_the_hub(tmp_path, home):
     require_namespaces()
+    (home / "config.toml").write_text('[models]\nruntime = "torch"')
     code = (
-        "from workstation.api import Workstation; import pathlib, os\n"
-        "pathlib.Path(os.environ['WORKSTATION_HOME'], 'config.toml').write_text('[models]\\nruntime = \"torch\"')\n"
+        "from workstation.api import Workstation\n"
         "encoders = Workstation().models.encoders\n"
-        "print(encoders.embed(['a']).shape[1], len(encoders.rerank('a', ['b'])), encoders.installed('embedder').runtime)"
+        "print(encoders.embed(['a']).shape[1], len(encoders.rerank('a', ['b'])))\n"
+        "print(encoders.installed('embedder').runtime)"
     )
     trace = run_offline([sys.executable, "-c", code], tmp_path)
     assert (trace.stdout.split(), trace.reached) == (["384", "1", "torch"], set())

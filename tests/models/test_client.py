@@ -108,7 +108,7 @@ def test_a_template_without_a_system_prompt_still_gets_its_words(stand_in, open_
 
 def test_ollama_dying_in_mid_reply_names_the_fix(stand_in, model):
     stand_in.replies.append([{"response": "{"}, DIE])
-    with pytest.raises(ModelUnreachable, match="stopped answering.*ollama serve"):
+    with pytest.raises(ModelUnreachable, match=r"stopped answering.*ollama serve"):
         model.ask(PROMPT, Answer)
 
 

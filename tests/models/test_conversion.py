@@ -78,7 +78,7 @@ def test_a_second_setup_does_nothing(converted):
 
 
 def test_a_runtime_that_was_not_prepared_names_setup(converted):
-    with pytest.raises(ModelMissing, match="not ready. Run: workstation setup --profile own"):
+    with pytest.raises(ModelMissing, match=r"not ready. Run: workstation setup --profile own"):
         own(converted, runtime="onnx").encoders.embed(["a"])
 
 
@@ -120,7 +120,7 @@ def test_a_model_falls_back_to_the_runtime_that_reproduces_it(converted, tmp_pat
 def test_a_folder_that_is_no_model_is_named(home):
     (home / "models.toml").write_text(MODELS_TOML)
     (home / "embedder").mkdir()
-    with pytest.raises(ModelMissing, match="embedder holds no config.json"):
+    with pytest.raises(ModelMissing, match=r"embedder holds no config.json"):
         own(home).setup()
 
 
@@ -136,6 +136,6 @@ def test_a_failed_download_names_the_model_and_leaves_it_uninstalled(open_models
         monkeypatch.setenv("no_proxy", "*")
         monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
         models = open_models(folder=str(tmp_path / "models"))
-        with pytest.raises(ModelMissing, match="Could not download sentence-transformers/.*404.*run setup again"):
+        with pytest.raises(ModelMissing, match=r"Could not download sentence-transformers/.*404.*run setup again"):
             models.setup()
     assert len(models.status().missing) == 4

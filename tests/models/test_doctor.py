@@ -5,8 +5,10 @@ from contextlib import closing
 
 from tests.models.stand_in import says
 from workstation.api import Workstation
+from workstation.api.sources import RESULT_PAGES
 
 DEFAULT = "qwen3:4b-instruct-2507-q4_K_M"
+SOURCE = '[sources.web]\nkind = "searxng"\nurl = "http://search.example:8888"'
 
 
 def doctor(measure=False, **options):
@@ -67,11 +69,13 @@ def test_libraries_are_checked(no_ollama, home, tmp_path):
 
 def test_every_host_is_listed_without_its_password(no_ollama, closed_port, home, monkeypatch):
     monkeypatch.delenv("HF_ENDPOINT", raising=False)
-    (home / "config.toml").write_text(f'[library]\nchroma_url = "http://me:secret@{closed_port}"')
+    (home / "config.toml").write_text(f'[library]\nchroma_url = "http://me:secret@{closed_port}"\n{SOURCE}')
     checkup = doctor()
     assert [(host.name, host.is_local) for host in checkup.hosts] == [
         (closed_port, True),
         (closed_port, True),
+        ("search.example:8888", False),
+        (RESULT_PAGES, False),
         ("huggingface.co", False),
         ("registry.ollama.ai", False),
     ]

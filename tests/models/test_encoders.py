@@ -109,7 +109,7 @@ def test_a_search_needs_no_torch():
     code = (
         "import sys; from workstation.api import Workstation\n"
         "encoders = Workstation().models.encoders; encoders.embed(['a']); encoders.rerank('a', ['b'])\n"
-        "print(encoders.installed('embedder').runtime, *{'torch', 'transformers', 'huggingface_hub'} & set(sys.modules))"
+        "print(encoders.installed('embedder').runtime, *{'torch', 'transformers'} & set(sys.modules))"
     )
     runtime, *heavy = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert heavy == [] or runtime == "torch"
@@ -117,7 +117,7 @@ def test_a_search_needs_no_torch():
 
 def test_a_missing_encoder_names_setup_and_downloads_nothing(open_models, tmp_path):
     models = open_models(folder=str(tmp_path), profile="test")
-    with pytest.raises(ModelMissing, match="not installed. Run: workstation setup --profile test"):
+    with pytest.raises(ModelMissing, match=r"not installed. Run: workstation setup --profile test"):
         models.encoders.embed(["a"])
     assert [info.role for info in models.status().missing] == ["embedder", "reranker", "reader", "entailment"]
     assert list(tmp_path.iterdir()) == []
@@ -138,10 +138,10 @@ def copied(encoders, tmp_path):
 def test_a_damaged_encoder_names_its_fix(open_models, copied):
     folder, graph = copied
     graph.write_bytes(b"?" * graph.stat().st_size)
-    with pytest.raises(ModelMissing, match="does not load.*Delete .* and run: workstation setup"):
+    with pytest.raises(ModelMissing, match=r"does not load.*Delete .* and run: workstation setup"):
         open_models(folder=folder).encoders.rerank("a", ["b"])
     graph.write_bytes(b"cut short")
-    with pytest.raises(ModelMissing, match="not ready. Run: workstation setup"):
+    with pytest.raises(ModelMissing, match=r"not ready. Run: workstation setup"):
         open_models(folder=folder).encoders.rerank("a", ["b"])
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from workstation.api.sources import possible_destinations
 from workstation.core.settings.load import Settings
 from workstation.models.ollama_host import OllamaHost, parse_host
 from workstation.models.profiles import is_hub_name
@@ -33,6 +34,9 @@ def list_hosts(models: Models, settings: Settings) -> Iterator[Host]:
         yield Host(ollama.address, ollama.is_loopback, "Ollama, in every run: questions and passages")
     if url := settings.library.chroma_url:
         yield _host(url, "the Chroma server, in indexing and search: vectors, and no text")
+    for one in possible_destinations(settings):
+        sent = "questions, and words from your documents" if one.trusted else "nothing private unless you approve it"
+        yield Host(one.host, _is_local(one.host), f"the source {one.source}, {one.when}: {sent}")
     yield from _downloads(models)
 
 
@@ -45,12 +49,15 @@ def _downloads(models: Models) -> Iterator[Host]:
         yield _host(hub, f"{only}; it redirects to its own file servers")
     if spec and spec.source is None:
         first, *rest = spec.name.split("/")
-        yield _host(
-            first if rest and "." in first else OLLAMA_LIBRARY, f"{only}; by Ollama, and on to its file servers"
-        )
+        library = first if rest and "." in first else OLLAMA_LIBRARY
+        yield _host(library, f"{only}; by Ollama, and on to its file servers")
 
 
 def _host(url: str, purpose: str) -> Host:
     """The address alone: a URL may hold a password or a key."""
     address = urlsplit(url if "//" in url else f"//{url}").netloc.rpartition("@")[2]
-    return Host(address, OllamaHost(urlsplit(f"//{address}").hostname or "").is_loopback, purpose)
+    return Host(address, _is_local(address), purpose)
+
+
+def _is_local(address: str) -> bool:
+    return OllamaHost(urlsplit(f"//{address}").hostname or "").is_loopback
