@@ -80,6 +80,7 @@ def _opening_lines(blocks: Sequence[Block]) -> list[str]:
 
 def _title(parsed: Parsed, blocks: Sequence[Block], fields: dict[str, str]) -> str:
     stored = one_line(parsed.stored_title)
+    blocks = [block for block in blocks[:5] if not isinstance(block, Heading) or block.text]
     candidates = (
         parsed.title,
         *(fields.get(name, "") for name in _TITLE_FIELDS),

@@ -44,11 +44,16 @@ def _blocks(parent: Element, at: Place, role: Role, most_cells: int) -> Iterator
             if attribute(child, "style-name") == "Title":
                 yield Heading(text, 0, at)
             else:
-                yield Paragraph(f"- {text}" if text and tag(parent) == "list-item" else text, role, at)
+                yield Paragraph(_marker(child) + text if text else "", role, at)
             for aside in _asides(child):
                 yield from _blocks(aside, at, role, most_cells)
         elif name not in _NOT_TEXT and attribute(child, "class") not in ("page-number", "footer", "date-time"):
             yield from _blocks(child, at, _ROLES.get(name, role), most_cells)
+
+
+def _marker(paragraph: Element) -> str:
+    item = paragraph.getparent()
+    return "- " if tag(item) == "list-item" and item[0] is paragraph else ""
 
 
 def _asides(element: Element) -> Iterator[Element]:

@@ -75,6 +75,8 @@ def _lines(holder: Element) -> list[str]:
 def _run(run: Element) -> str:
     if tag(run) == "br":
         return " "
+    if run.get("type") == "slidenum":
+        return ""
     text = "".join(piece.text or "" for piece in run.iter("{*}t"))
     style = run.find("{*}rPr")
     return raised(text) if style is not None and style.get("baseline", "0")[0] not in "0-" else text

@@ -16,7 +16,7 @@ _CELL, _ROW = "\ue000", "\ue001"
 def read(source: Source) -> Parsed:
     marked = re.sub(rb"(?<!\\)\\cell\b ?", rb"{\\uc0\\u57344 }", source.data)
     marked = re.sub(rb"(?<!\\)\\row\b ?", rb"{\\uc0\\u57345 }\\par ", marked)
-    lines = re.findall(f"[^\n{_CELL}]*{_CELL}[^{_ROW}]*|[^\n{_ROW}]+", rtf_text(marked))
+    lines = re.findall(f"[^\n{_CELL}]*{_CELL}[^{_ROW}]*|[^\n{_ROW}]+|(?<=\n)\n", rtf_text(marked))
     blocks: list[Block] = []
     for is_table, group in groupby(lines, lambda line: _CELL in line):
         if is_table:

@@ -86,7 +86,7 @@ class PageText:
                     gap = 0 if piece != word[0] else gap
                 is_wide = gap > FIGURE_GAP * height
                 if not (is_wide and piece[0] in _FIGURE_EDGE and span.text[-1] in _FIGURE_EDGE):
-                    if is_wide:
+                    if is_wide and piece not in _STOPS:
                         span.cuts.append((len(span.text) + 1, span.right, left))
                     # PDFium also puts a space where only the font changes, as in "Shee t".
                     span.text += (

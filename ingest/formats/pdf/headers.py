@@ -1,11 +1,11 @@
 """A PDF table's columns, and which of the words above them head which."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ingest.formats.pdf.prose import is_units
-from ingest.formats.pdf.spans import Row, Span
+from ingest.formats.pdf.spans import Row, Span, split_at
 from ingest.wrapping import join_lines
 
 _PERIOD = re.compile(
@@ -96,14 +96,14 @@ def _is_whole_period(text: str) -> bool:
 
 def _parts(span: Span, columns: list[Column]) -> list[Span]:
     """Neighbouring headers may stand closer than cells do. They part at a wide space between two columns."""
-    for offset, before, after in span.cuts:
+    for cut in span.cuts:
+        _, before, after = cut
         if any(
             span.left < one.right - 1 < after and before < other.right <= span.right + span.height
             for one, other in pairwise(columns)
         ):
-            rest = [(at - offset, left, right) for at, left, right in span.cuts if at > offset]
-            head = replace(span, text=span.text[:offset].strip(), right=before, cuts=[])
-            return [head, *_parts(replace(span, text=span.text[offset:], left=after, cuts=rest), columns)]
+            head, rest = split_at(span, cut)
+            return [head, *_parts(rest, columns)]
     return [span]
 
 

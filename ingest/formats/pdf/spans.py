@@ -50,6 +50,13 @@ class Span:
 Row = list[Span]
 
 
+def split_at(span: Span, cut: tuple[int, float, float]) -> tuple[Span, Span]:
+    offset, before, after = cut
+    rest = [(at - offset, left, right) for at, left, right in span.cuts if at > offset]
+    head = replace(span, text=span.text[:offset].strip(), right=before, cuts=[])
+    return head, replace(span, text=span.text[offset:], left=after, order=span.order + offset, cuts=rest)
+
+
 def row_text(row: Row) -> str:
     if len(row) == 1:
         return row[0].text
@@ -85,7 +92,7 @@ def tidy(row: Row) -> Row:
             currency = span.text
             continue
         if currency and FIGURE.fullmatch(span.text):
-            span.text = currency + span.text
+            span.text, span.cuts = currency + span.text, []
         elif currency:
             cells.append(
                 Span(currency, span.left - 2 * span.height, span.left - span.height, span.top, span.bottom, span.size)

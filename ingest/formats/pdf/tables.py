@@ -7,24 +7,26 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
+from ingest.formats.pdf.cells import (
+    LINE_GAP,
+    figure_text,
+    gap_between,
+    interlocks,
+    join_wrapped,
+    runs_on,
+    split_close_cells,
+)
 from ingest.formats.pdf.headers import Column, find_columns, nearest, read_headers
 from ingest.formats.pdf.prose import is_units
 from ingest.formats.pdf.spans import FIGURE, Row, Span
-from ingest.wrapping import join_lines
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\([\da-z]\)|[*⁰-⁹¹²³⁽⁾]+)?")
-_OPEN_END = re.compile(
-    r"(?:\b(?:and|or|of|to|for|from|in|on|by|at|the|with|before|after|per)|[,&/]|\w-|\([^)]*)$", re.I
-)
-_LEAD_IN = (":", " –", " —", " -")
-_MARK = re.compile(r"(?<=[\d)%])[⁰-⁹¹²³⁽⁾]+$")
 # Lines with one cell between two rows: sub-headings, and a label that wraps.
 _LONE_LINES = 5
 _HEADER_LINES = 7
 _LONGEST_HEADER = 50
-# In heights of the text: the white space that ends a table, and the most between two lines of one cell.
+# In heights of the text: the white space that ends a table.
 _TABLE_GAP = 3.2
-_LINE_GAP = 0.45
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,19 +62,15 @@ def _has_figures(row: Row) -> bool:
     return len(figures) > len(years) and (len(years) < 2 or len(figures) >= 2 * len(years))
 
 
-def _gap(upper: Row, lower: Row) -> float:
-    return (lower[0].top - upper[0].bottom) / upper[0].height
-
-
 def _end(rows: list[Row], first: int) -> int:
     """After the last row of several cells, before prose or the next table's header."""
     last, values_left, has_figures = first, rows[first][1].left, _has_figures(rows[first])
     for index in range(first + 1, len(rows)):
         row = rows[index]
-        if _gap(rows[index - 1], row) > _TABLE_GAP:
+        if gap_between(rows[index - 1], row) > _TABLE_GAP:
             break
         if len(row) > 1:
-            if has_figures and _starts_anew(rows, index, last):
+            if _starts_anew(rows, index, last) if has_figures else _has_other_columns(rows, first, index):
                 break
             if _has_figures(row):
                 values_left = max(values_left, row[1].left) if has_figures else row[1].left
@@ -113,7 +111,7 @@ def _continues_label(rows: list[Row], index: int, last: int) -> bool:
         _has_figures(below)
         and len(text) < 130
         and not text.endswith(".")
-        and _gap(rows[index], below) < 1
+        and gap_between(rows[index], below) < 1
         and index - last < 3
     )
 
@@ -124,16 +122,24 @@ def _starts_anew(rows: list[Row], index: int, last: int) -> bool:
     if _has_figures(row) or not any(map(_has_figures, rows[index + 1 : index + _HEADER_LINES])):
         return False
     are_years = sum(bool(re.search(r"\b(?:19|20)\d\d\b", span.text)) for span in row[1:]) >= max(1, len(row) - 2)
-    is_set_off = index - last > 1 or _gap(rows[last], row) > 1
+    is_set_off = index - last > 1 or gap_between(rows[last], row) > 1
     has_words = any(not FIGURE.fullmatch(span.text) for span in rows[last][1:])
     return (are_years or is_set_off) and not has_words
 
 
+def _has_other_columns(rows: list[Row], first: int, index: int) -> bool:
+    """A second table of words, after a blank line."""
+    if index - first < 3 or gap_between(rows[index - 1], rows[index]) < 0.8 or _has_figures(rows[index]):
+        return False
+    known = [span for row in rows[first:index] for span in row[1:]]
+    return not any(min(abs(a.left - b.left), abs(a.centre - b.centre)) < 2 for a in rows[index][1:] for b in known)
+
+
 def _is_last_cell_line(full: Row, above: Row, row: Row) -> bool:
-    if len(row) > 1 or _gap(above, row) > _LINE_GAP:
+    if len(row) > 1 or gap_between(above, row) > LINE_GAP:
         return False
     span = row[0]
-    in_first = span.right < full[1].left and _runs_on(above[0].text, span.text)
+    in_first = span.right < full[1].left and runs_on(above[0].text, span.text)
     return in_first or any(abs(span.left - cell.left) < 2 for cell in full[1:])
 
 
@@ -148,7 +154,7 @@ def _start(rows: list[Row], first: int, end: int, floor: int) -> int:
     start = first
     if values_left < min(row[0].left for row in body) + 6 * body[0][0].height:
         return start  # the labels are too narrow to tell a header from a title
-    while start > floor and first - start < _HEADER_LINES and _gap(rows[start - 1], rows[start]) < 1.6:
+    while start > floor and first - start < _HEADER_LINES and gap_between(rows[start - 1], rows[start]) < 1.6:
         span = rows[start - 1][0]
         is_title = abs(span.centre - middle) < 2 * span.height and not re.search(r"ended|as of", span.text, re.I)
         if span.left < values_left - 5 * span.height or span.left > right or is_title or span.text.endswith("."):
@@ -182,12 +188,10 @@ def _header_count(rows: list[Row]) -> int:
         top[0].text[0].isdigit() or top[-1].text.endswith(".") or len(top[-1].text) > _LONGEST_HEADER
     ):
         return 0
-    count = 1
-    while (
-        count < min(len(rows) - 1, 3)
-        and _gap(rows[count - 1], rows[count]) < _LINE_GAP
-        and all(s.bold for s in rows[count])
-    ):
+    count, locked = 1, interlocks(rows)
+    while count < min(len(rows) - 1, 3) and gap_between(rows[count - 1], rows[count]) < LINE_GAP:
+        if not (locked[count - 1] or all(span.bold for span in rows[count])):
+            break
         count += 1
     return count
 
@@ -202,7 +206,7 @@ def _is_row_of_words(row: Row, with_figures: Row) -> bool:
 
 
 def _read(rows: list[Row], start: int, end: int) -> FoundTable | None:
-    lines = rows[start:end]
+    lines = split_close_cells(rows[start:end])
     count = _header_count(lines)
     heads, body = lines[:count], lines[count:]
     wide = [row for row in body if len(row) > 1]
@@ -227,10 +231,10 @@ def _read(rows: list[Row], start: int, end: int) -> FoundTable | None:
         for position, span in enumerate(row):
             is_subheading = len(row) == 1 and span.left < columns[0].left - 2 * span.height
             at = 0 if position == 0 and (is_label(span) or is_subheading) else nearest(columns, span) + 1
-            texts[at] = f"{texts[at]} {_cell(span.text) if at else span.text}".lstrip()
+            texts[at] = f"{texts[at]} {figure_text(span.text) if at else span.text}".lstrip()
         grid.append(texts)
     corner, headers, shared = read_headers(heads, columns, labels_end)
-    joined = _join_labels(grid, body, columns) if _is_statement(grid) else _join_cells(grid, body)
+    joined = join_wrapped(grid, body, columns[0].left)
     if len(joined) > 1 and not any(joined[0][1:]) and is_units(joined[0][0]):
         shared.insert(0, joined.pop(0)[0])
     return FoundTable(start, end, ["", *headers], joined, corner, " ".join(shared))
@@ -266,62 +270,3 @@ def _are_aligned(rows: list[Row]) -> bool:
         any(counts[kind, at] + counts[kind, at + 1] + counts[kind, at - 1] > 1 for kind, at in own) for own in marks
     )
     return len(rows) == 1 or shared >= 0.7 * len(cells)
-
-
-def _is_statement(grid: list[list[str]]) -> bool:
-    values = [cell for row in grid for cell in row[1:] if cell]
-    return sum(bool(FIGURE.fullmatch(cell)) for cell in values) >= 0.8 * len(values)
-
-
-def _join_labels(grid: list[list[str]], lines: list[Row], columns: list[Column]) -> list[list[str]]:
-    """A long label wraps, with its figures beside its last line, its first, or between the two."""
-    joined = [grid[0]]
-    room = columns[0].left - min(line[0].left for line in lines)
-    for row, (above, line) in zip(grid[1:], pairwise(lines), strict=True):
-        last, gap = joined[-1], _gap(above, line)
-        had_figures, has_figures = any(last[1:]), any(row[1:])
-        runs_on = _runs_on(last[0], row[0]) and not (had_figures and row[0].endswith(_LEAD_IN) and row[0][0].isupper())
-        is_full = above[0].right > columns[0].left - 0.2 * room
-        wraps = gap < _LINE_GAP + 0.2 * runs_on and (runs_on or (not had_figures and (is_full or not row[0])))
-        if last[0] and not (had_figures and has_figures) and (gap < -0.3 or (wraps and not last[0].endswith(_LEAD_IN))):
-            label = join_lines([last[0], row[0]]).strip()
-            joined[-1] = [label, *(last[1:] if had_figures else row[1:])]
-        else:
-            joined.append(row)
-    return joined
-
-
-def _runs_on(label: str, more: str) -> bool:
-    is_key = bool(re.match(r"n/?[ma]\b", more))  # "nm = not meaningful", under the table
-    return (more[:1].islower() and not more[1:2].isupper() and not is_key) or bool(_OPEN_END.search(label[-60:]))
-
-
-def _cell(text: str) -> str:
-    """A figure without its footnote mark, and without spaces around its signs."""
-    if not FIGURE.fullmatch(text):
-        return text
-    return _MARK.sub("", text if text[-1] in "st" else text.replace(" ", ""))
-
-
-def _join_cells(grid: list[list[str]], lines: list[Row]) -> list[list[str]]:
-    """Lines within a row stand closer than rows do. Where all stand alike, a row begins in the first column."""
-    gaps = [_gap(above, line) for above, line in pairwise(lines)]
-    is_padded = bool(gaps) and max(gaps) > min(gaps) + 0.25
-    tightest = min((gap for gap in gaps if gap > -0.3), default=0)
-    joined = [grid[0]]
-    for row, gap in zip(grid[1:], gaps, strict=True):
-        last = joined[-1]
-        both = [(old, new) for old, new in zip(last, row, strict=True) if old and new]
-        clash = any(FIGURE.fullmatch(old) and FIGURE.fullmatch(new) for old, new in both)
-        is_partial = sum(map(bool, row)) < sum(map(bool, last))
-        runs_on = (
-            not row[0]
-            or all(new[0].islower() for _, new in both)
-            or (is_padded and gap < tightest + 0.1 and is_partial)
-        )
-        is_lower = all(cell[0].islower() for cell in last if cell)
-        if gap < _LINE_GAP and not clash and (gap < -0.25 or (runs_on and not (is_lower and row[0]))):
-            joined[-1] = [join_lines([old, new]).strip() for old, new in zip(last, row, strict=True)]
-        else:
-            joined.append(row)
-    return joined
