@@ -5,8 +5,8 @@ import sys
 
 import typer
 
-from workstation.cli import ask, check, library, models, output, runs
-from workstation.core.errors import WorkstationError
+from workstation.cli import ask, check, library, models, options, output, runs
+from workstation.core.errors import UsageError, WorkstationError
 
 app = typer.Typer(
     help="Research documents that may not leave the machine. With no command, the TUI opens.",
@@ -31,6 +31,29 @@ for command in (
     models.bundle,
 ):
     app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def tui(
+    context: typer.Context,
+    within: options.Within = None,
+    library: options.Library = None,
+    profile: options.Profile = None,
+    model: options.Model = None,
+    no_llm: options.NoLlm = False,
+) -> None:
+    if command := context.invoked_subcommand:
+        if within or library or profile or model or no_llm:
+            raise UsageError("Options go after the command's name.", f"See: workstation {command} --help")
+        return
+    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        fix = 'In a script or a pipe, use a command such as: workstation ask "a question". See: workstation --help'
+        raise UsageError("The TUI needs a terminal.", fix)
+    if within and not (within := within.expanduser().absolute()).exists():
+        raise WorkstationError(f"There is no file or folder {within}.", "Check the path.")
+    from workstation.tui.launch import open_tui
+
+    raise typer.Exit(open_tui(options.open_workstation(library, profile, model, no_llm), within))
 
 
 def main() -> None:

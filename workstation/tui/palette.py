@@ -1,0 +1,23 @@
+"""The command palette. Every binding with a tooltip is a command, so keys, help and palette cannot drift apart."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.dom import DOMNode
+
+
+def explained(kind: type[DOMNode]) -> list[Binding]:
+    declared = (one for base in kind.__mro__ for one in vars(base).get("BINDINGS", ()))
+    own = (one for one in declared if isinstance(one, Binding) and one.tooltip and not one.system)
+    return list(dict.fromkeys(own))
+
+
+def commands(app: App[None], nodes: Iterable[DOMNode]) -> Iterator[SystemCommand]:
+    for node in nodes:
+        for binding in explained(type(node)):
+            if binding.action != "command_palette" and node.check_action(binding.action.partition("(")[0], ()):
+                key = app.get_key_display(binding.with_key(binding.key.split(",")[0], binding.key_display))
+                run = partial(app.run_action, binding.action, node)
+                yield SystemCommand(f"{binding.description}  ({key})", binding.tooltip, run)
