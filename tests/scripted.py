@@ -23,6 +23,9 @@ class ScriptedModel:
         self.shapes = []
         self.seconds_a_call = seconds_a_call
 
+    def warm(self, cancel=None):
+        pass
+
     def estimate_seconds(self, prompt):
         return self.seconds_a_call
 

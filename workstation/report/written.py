@@ -13,6 +13,7 @@ from workstation.research import prompts
 from workstation.research.advisor import Advisor
 from workstation.research.inquiry import Inquiry, share
 from workstation.research.result import Line
+from workstation.research.statements import most_telling
 from workstation.research.track import Conclusion, Part, Track
 
 NOTES_FOR_AN_ANSWER = 4
@@ -59,11 +60,9 @@ def reason_to_answer(
 
 def summarise(inquiry: Inquiry, advisor: Advisor, track: Track, found: Conclusion) -> list[Line]:
     """Up to three points. One that its notes do not bear out is dropped, since the quotations follow anyway."""
-    claims = sorted((claim for claim in found.claims if not claim.outdated), key=lambda claim: -claim.strength)[
-        :NOTES_FOR_A_SUMMARY
-    ]
-    if advisor.model is None or not claims:
+    if advisor.model is None:
         return []
+    claims = most_telling(inquiry, track, found.claims)[:NOTES_FOR_A_SUMMARY]
     listed = "\n".join(f"{n}. {one_line(claim.text, NOTE_LENGTH)}" for n, claim in enumerate(claims, 1))
     reply = advisor.ask(
         "summary", Prompt(prompts.SUMMARY, f"Notes:\n{listed}\nQuestion: {track.question.text}", 240), prompts.Summary

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workstation.core.claims import Claim, Finding
 from workstation.core.documents import Hit, Passage
-from workstation.evidence.answers import kind_fit
+from workstation.evidence.answers import kind_fit, same_answer
 from workstation.evidence.odds import probability
 from workstation.evidence.statements import finding_at, units
 from workstation.evidence.words import content_words
@@ -43,6 +43,7 @@ def read_pairs(inquiry: Inquiry, track: Track, passages: Sequence[Passage]) -> C
     weights = inquiry.weights(question)
     pairs = [_join(track.via[passage.id], passage, weights) for passage in passages]
     scores = inquiry.scorers.rerank(question, [pair.text for pair in pairs])
+    relevance = {pair.far.id: score for pair, score in zip(pairs, scores, strict=True)}
     merits = [score + 6 * pair.coverage + 6 * pair.lead.strength for score, pair in zip(scores, pairs, strict=True)]
     ranked = [pair for _, pair in sorted(zip(merits, pairs, strict=True), key=lambda one: -one[0])]
     for rank, pair in enumerate(ranked[:3]):
@@ -65,6 +66,12 @@ def read_pairs(inquiry: Inquiry, track: Track, passages: Sequence[Passage]) -> C
                 "gain": min(pair.gain, 0.2),
                 "rank": rank,
                 "kind": kind_fit(question, answer),
+                "far": piece.passage is pair.far,
+                "is_lead": same_answer(answer, pair.lead.name),
+                "lead": pair.lead.strength,
+                "relevance": relevance[pair.far.id],
+                "length": min(len(track.question.words), 12),
+                "sentence": share(weights, content_words(piece.passage.text[piece.start : piece.end])),
                 "echo": set(content_words(answer)) <= track.question.words,
             }
             strength = probability(_WEIGHTS, features)
@@ -75,7 +82,7 @@ def read_pairs(inquiry: Inquiry, track: Track, passages: Sequence[Passage]) -> C
 
 def as_claim(finding: Finding, answer: str | None, strength: float) -> Claim:
     """A single quotation that has not been set against others, and so is never of high certainty."""
-    certainty = "medium" if strength >= 0.6 else "low"
+    certainty = "medium" if strength >= 0.35 else "low"
     return Claim(finding.statement, (finding.evidence,), answer, certainty=certainty, strength=strength)
 
 

@@ -24,12 +24,11 @@ _COMPARATIVES: dict[str, tuple[Relation, Literal["date", "amount"], str]] = {
     **dict.fromkeys(("higher", "highest", "longer", "longest", "taller", "tallest"), ("most", "amount", "")),
 }
 _PAIR_AFTER_COMMA = re.compile(r"[,:?] *(?P<a>[^,:?]+?),? or (?P<b>[^,:?]+?)\W*$")
-_THING = rf"(?:the )?(?:(?:[a-z]+ )?[a-z]+ of (?:the )?(?:[a-z]+ )?)?{NAME}(?:, {NAME})*"
-_PAIR = re.compile(
-    rf"(?P<a>{_THING}),? (?P<link>or|and|than) (?:the )?(?:[a-z]+ of )?(?:[a-z]+ )?(?P<b>{NAME}(?:, {NAME})*)"
-)
+_THING = rf"{NAME}(?:, {NAME})*"
+_PAIR = re.compile(rf"(?P<a>{_THING}),? (?P<link>or|and|than) (?:the )?(?:[a-z]+ of )?(?:[a-z]+ )?(?P<b>{_THING})")
 _SAME_AS = re.compile(rf"(?P<a>{NAME})[^{MASK}]* same [^{MASK}]* as (?P<b>{NAME})")
 _ROLE = re.compile(r"\b(?:whose|(?:has|have|had) (?:the|an?|their)) (?!same\b)([a-z]+?)s?\b")
+_ROLE_OF = re.compile(r"\b(?!(?:which|one|both|either)\b)([a-z]+?)s? of (?:both |the )?(?:[a-z]+,? )?$")
 _FILLER = re.compile(rf"(?i)\b(?:{WH}|{AUXILIARY}|both|also|one|of these|of the two|between|the|that|more)\b|[,?:]")
 
 
@@ -54,8 +53,9 @@ def find_comparison(question: Question) -> Comparison | None:
     rest = f"{before} {between} {after}"
     closed = bool(re.match(rf"(?i){AUXILIARY}\b", masked))
     words = [word for word in re.findall("[a-z]+", rest) if word in _COMPARATIVES]
-    role = _ROLE.search(rest)
-    subjects = _subjects(options, role[1] if role and role[1] not in _COMPARATIVES else "")
+    # What is compared may be something that each option has: "the directors of…", "whose author…".
+    role = _ROLE_OF.search(before) or _ROLE.search(rest)
+    subjects = tuple(f"the {role[1]} of {one}" for one in options) if role and role[1] not in _COMPARATIVES else options
     if words and (link != "and" or re.search(r"(?i)\b(?:between|of|among) $", before)):
         return _ordering(options, subjects, rest, words[-1])
     if closed and (shared := re.search(r"\bsame ([a-z]+(?: of [a-z]+)?)", rest)):
@@ -70,14 +70,6 @@ def find_comparison(question: Question) -> Comparison | None:
         predicate = re.sub(r"\b(?:both|each) ", "", after).strip(" ,?")
         return Comparison("all", "statement", options, tuple(f"{one} {verb_of_one} {predicate}." for one in options))
     return None
-
-
-def _subjects(options: tuple[str, ...], role: str) -> tuple[str, ...]:
-    """What is compared: the options themselves, or something that each of them has."""
-    stated = re.match(r"(?:the )?(?:both )?([a-z]+?)s? of (?:the )?(?:[a-z]+ )?(?=[^a-z])", options[0])
-    if stated:
-        return tuple(f"the {stated[1]} of {one}" for one in (options[0][stated.end() :], *options[1:]))
-    return tuple(f"the {role} of {one}" for one in options) if role else options
 
 
 def _ordering(options: tuple[str, ...], subjects: tuple[str, ...], rest: str, word: str) -> Comparison:

@@ -16,25 +16,29 @@ _NOUN = rf"(?!(?:{_PREPOSITION}|{AUXILIARY}|{WH}|the|a|an|and|or|that)\b){_WORD}
 _MODIFIER = r"(?:[a-z]+(?:al|est|ing)|first|second|third|last|main|former|current|own|new|old)"
 
 _OWNED = re.compile(rf"(?:\b[Tt]he )?{NAME}['’]s? (?:{_MODIFIER} )?{_NOUN}(?: of (?:birth|death|origin))?")
-_ROLE_OF = re.compile(rf"\b(?:the (?:{_NOUN} )?)?{_NOUN} of (?:the )?(?:{_NOUN} ){{0,2}}{NAME}(?!{MASK}|['’]s)")
+_ROLE_OF = re.compile(
+    rf"\b(?:the (?:{_NOUN} )?)?(?!birth |death |origin ){_NOUN} of (?:the )?(?:{_NOUN} ){{0,2}}{NAME}(?!{MASK}|['’]s)"
+)
 _WITH_CLAUSE = re.compile(
     rf"(?=(\b(?:the|an?|this) (?:(?:{_NOUN}|{NAME}) ){{0,4}}?{_NOUN},? "
     rf"(?:(?:{_PREPOSITION} )?(?:who|whom|whose|that|which|where) |{_WORD}(?:ed|ing) (?:by |in |with )?{NAME}|"
     rf"{NAME} (?:is|was|are|were|[a-z]+(?:ed|s)) )))"
 )
+_PERSON = re.compile(r"who|person|\w+(?:er|or|ist)|president|parent|wife|husband|spouse|child|son|aunt|uncle|sibling")
 _DEFINITE = re.compile(r"\b(?:the|our|this) ")
 
 # Where a description is the subject, its end is the question's own verb. These are the verbs that one can tell
 # from nouns without a parser.
 _BASE_VERBS = re.compile(
     r" (?:work|live|die|study|attend|graduate|play|join|leave|go|come|get|receive|win|earn|write|make|become|begin|"
-    r"start|open|close|end|happen|occur|take|have|use|cost|serve|speak|belong|marry|run|hold|employ|sell|buy|pay|"
-    r"own|last|suffer|say|give|need|do)\b"
+    r"start|open|close|end|happen|take|have|use|cost|serve|speak|belong|marry|run|hold|employ|sell|buy|pay|"
+    r"own|last|handle|suffer|say|give|need|do)\b"
 )
 _PREDICATE = re.compile(
     rf"(?: (?:first |last )?(?:[a-z]+ed|born|built|made|sold|held|known|written|taken|found|part))?"
     rf"(?: {_PREPOSITION})?\W*$"
 )
+_PASSIVE_CLAUSE = re.compile(r"[^?]*? (?:is|are|was|were) (?:\w+ed|born|found|held|built)\b(?! (?:to|by|as)\b)")
 _ASKS_FOR_IT = frozenset(content_words("name called type kind amount number much many total"))
 
 
@@ -55,7 +59,7 @@ def find_description(question: Question) -> Description | None:
 def ask_for(question: Question, description: Description) -> Question:
     """The question whose answer is the description's name."""
     text = question.masked[description.start : description.end]
-    person = re.search(r"\b(?:who|person|\w+(?:er|or|ist|ent)|wife|husband|spouse|child|son|aunt|uncle)\b", _head(text))
+    person = _PERSON.fullmatch(_head(text)) and not re.search(r"\b(?:that|which)\b", text)
     article = "" if re.match(rf"(?i)(?:the|an?|this|our) |{NAME}", text) else "the "
     return question.around(description.start, description.end, f"{'Who' if person else 'What'} is {article}", "?")
 
@@ -72,12 +76,16 @@ def _candidates(masked: str) -> Iterator[Description]:
     if not opening:
         return
     clauses = [match.span(1) for match in _WITH_CLAUSE.finditer(masked)]
-    for match in (*_OWNED.finditer(masked), *reversed(list(_ROLE_OF.finditer(masked)))):
-        asked = re.search(r"(?i)\b(?:what|which|many|much|whose) (?:\w+ )?$", masked[: match.start()])
-        if not asked or match[0].startswith(("the ", MASK)):
-            yield Description(*match.span(), firm=True)
-    for start, inside in reversed(clauses):
-        yield Description(start, _end(masked, start, inside), firm=True)
+    owned = [
+        match
+        for match in (*_OWNED.finditer(masked), *reversed(list(_ROLE_OF.finditer(masked))))
+        if match[0].startswith(("the ", MASK))
+        or not re.search(r"(?i)\b(?:what|which|many|much|whose) (?:\w+ )?$", masked[: match.start()])
+    ]
+    # Someone's father has a name. Someone's seed, inside a clause, is more likely just a part of that clause.
+    yield from (Description(*match.span(), firm=True) for match in owned if _PERSON.fullmatch(_head(match[0])))
+    yield from (Description(start, _end(masked, start, inside), firm=True) for start, inside in reversed(clauses))
+    yield from (Description(*match.span(), firm=True) for match in owned)
     for match in reversed(list(_DEFINITE.finditer(masked))):
         end = _end(masked, match.start(), match.end())
         if len(content_words(masked[match.start() : end].replace(MASK, "x"))) >= 3:
@@ -88,6 +96,10 @@ def _end(masked: str, start: int, inside: int) -> int:
     """Where the description that begins at `start` ends. It reaches at least a word past `inside`."""
     earliest = masked.find(" ", inside) if " " in masked[inside:] else len(masked.rstrip("?. "))
     before = masked[:start]
+    if (complete := _PASSIVE_CLAUSE.match(masked, inside)) and re.search(
+        r"(?:where|\b(?:in|on|at) which) $", masked[:inside]
+    ):
+        return complete.end()
     if re.search(r"\b(?:do|does|did|will|can) (?!(?:we|i|you|they)\b)", before, re.I) and not _BASE_VERBS.search(
         before
     ):

@@ -86,7 +86,7 @@ class Inquiry:
         **known: Any,
     ) -> Track:
         """A new topic. It is private if it, or anything above it, was shaped by a private document."""
-        private = (private and self.private) or (parent is not None and parent.topic.private)
+        private = (private and self.private) or (parent.topic.private if parent else bool(self.earlier))
         topic = Topic(
             f"t{len(self.tracks)}", question.text, operation, parent and parent.id, "open", author, private, label
         )

@@ -60,7 +60,7 @@ def find_items(inquiry: Inquiry, track: Track) -> list[Finding]:
 
 def _kind(track: Track) -> str:
     """What the items are, in the singular: "supplier"."""
-    words = [word for word in plain_words(track.question.masked) if word not in STOP_WORDS and word != "names"]
+    words = [word for word in plain_words(track.question.unnamed) if word not in STOP_WORDS and word != "names"]
     every = re.search(r"(?i)\b(?:every|each) (\w+)", track.question.masked)
     return (
         every[1]

@@ -17,6 +17,11 @@ COMMON_NAME = 60
 ANCHORS = 3
 # Passages this far below the best, in the reranker's logits, give no leads.
 ANCHOR_WINDOW = 5.0
+SHORT_NOTE = 5
+"""In passages."""
+SHORT_TEXT = 6000
+"""In characters."""
+_KINDS = ("project", "programme", "program", "operation", "scheme", "initiative")
 
 
 def names_for(inquiry: Inquiry, track: Track, outer: Question) -> list[Lead]:
@@ -32,7 +37,7 @@ def names_for(inquiry: Inquiry, track: Track, outer: Question) -> list[Lead]:
             candidates[key] = lead
     wanted = {word: weight for word, weight in inquiry.weights(outer.text).items() if word not in track.question.words}
     leads = [
-        Lead(lead.name, lead.finding, lead.strength * (0.35 + 0.65 * _promise(inquiry, lead, wanted)))
+        Lead(lead.name, lead.finding, lead.strength * (0.25 + 0.75 * _promise(inquiry, lead, wanted)))
         for lead in sorted(candidates.values(), key=lambda lead: -lead.strength)[:12]
     ]
     return sorted(leads, key=lambda lead: -lead.strength)
@@ -52,7 +57,7 @@ def open_leads(inquiry: Inquiry, track: Track) -> list[Lead]:
 
 def _is_new(name: str, question: Question) -> bool:
     words = set(content_words(name))
-    return bool(words) and not words <= question.words
+    return bool(words) and not words <= set(content_words(bare(question.text)))
 
 
 def _answers(track: Track) -> Iterator[Lead]:
@@ -70,13 +75,18 @@ def _answers(track: Track) -> Iterator[Lead]:
 def _mentions(inquiry: Inquiry, track: Track) -> Iterator[Lead]:
     weights = inquiry.weights(track.question.text)
     hits = [hit for hit in track.ranked() if hit.passage.id not in track.via][:ANCHORS]
-    for hit in hits:
-        behind = hits[0].score - hit.score
-        if behind > ANCHOR_WINDOW:
-            return
-        for finding, name in _named_sentences(hit.passage):
+    anchors = {
+        hit.passage: 1 - 0.6 * (hits[0].score - hit.score) / ANCHOR_WINDOW
+        for hit in hits
+        if hits[0].score - hit.score <= ANCHOR_WINDOW
+    }
+    # A short note is about one thing, and may name it a few lines away from the words that matched.
+    whole = inquiry.shelf.passages(hits[0].passage.document.id) if hits and track.description else []
+    around = {passage: 0.7 for passage in whole if passage.role in ("body", "quoted") and len(whole) <= SHORT_NOTE}
+    for passage, weight in (around | anchors).items():
+        for finding, name in _named_sentences(passage):
             nearness = share(weights, set(content_words(finding.evidence.quote)))
-            yield Lead(name, finding, (0.12 + 0.33 * nearness) * (1 - 0.6 * behind / ANCHOR_WINDOW))
+            yield Lead(_as_others_write_it(inquiry, name), finding, (0.15 + 0.3 * nearness) * weight)
 
 
 def _named_sentences(passage: Passage) -> Iterator[tuple[Finding, str]]:
@@ -91,14 +101,25 @@ def _named_sentences(passage: Passage) -> Iterator[tuple[Finding, str]]:
             yield from ((finding, name) for name in names)
 
 
+def _as_others_write_it(inquiry: Inquiry, name: str) -> str:
+    """A table of projects lists "Project Kestrel" as "Kestrel"."""
+    kind, _, rest = name.partition(" ")
+    is_labelled = kind.lower() in _KINDS and rest[:1].isupper()
+    return rest if is_labelled and inquiry.shelf.count(rest) > inquiry.shelf.count(name) else name
+
+
 def _promise(inquiry: Inquiry, lead: Lead, wanted: dict[str, float]) -> float:
     """From 0 to 1: whether another document is about the name, or has it together with the wanted words."""
     shelf, home = inquiry.shelf, lead.finding.evidence.passage.document.id
-    if any(is_title_of(lead.name, one) and one.id != home for one in shelf.named(lead.name, limit=5)):
-        return 1.0
     spread = shelf.count(lead.name)
-    if spread < 2 or spread > min(COMMON_NAME, max(shelf.size() / 3, 6)):
+    is_common = spread > min(COMMON_NAME, max(shelf.size() / 4, 6))
+    if any(is_title_of(lead.name, one) and one.id != home for one in shelf.named(lead.name, limit=5)):
+        return 0.4 if is_common else 1.0
+    if spread < 2 or is_common:
         return 0.0
     others = [passage for passage in shelf.containing(lead.name, limit=20) if passage.document.id != home]
-    best = max((share(wanted, set(content_words(passage.in_context))) for passage in others), default=0)
-    return (0.2 + 0.8 * best) * (1 - 0.3 * min(spread, 20) / 20) if others else 0.0
+    # What is wanted may stand elsewhere in a document that names the lead, as a contract's terms do.
+    near = max((share(wanted, set(content_words(passage.in_context))) for passage in others), default=0)
+    texts = (inquiry.text_of(document) for document in {passage.document for passage in others[:8]})
+    far = max((share(wanted, set(content_words(text))) for text in texts if len(text) < SHORT_TEXT), default=0)
+    return (0.15 + 0.85 * max(near, 0.8 * far)) * (1 - 0.3 * min(spread, 20) / 20) if others else 0.0

@@ -9,7 +9,7 @@ from workstation.research.descriptions import ask_for, find_description
 from workstation.research.formulas import figures_in, find_formula, is_owner
 from workstation.research.inquiry import Inquiry
 from workstation.research.plan import Author, Operation
-from workstation.research.question import AUXILIARY, WH, Question
+from workstation.research.question import AUXILIARY, MASK, WH, Question
 from workstation.research.scope import Scope
 from workstation.research.track import Track
 from workstation.research.vocabulary import spell_out_chains
@@ -72,7 +72,7 @@ def decompose(inquiry: Inquiry, track: Track, *, loosely: bool = False) -> None:
 
 def _operation(inquiry: Inquiry, question: Question) -> Operation:
     masked = question.masked
-    if _SURVEY.search(masked):
+    if _SURVEY.search(masked) or _SURVEY.match(question.text):
         return "survey"
     if _EVERY.search(masked) or (_asks_for_several(masked) and inquiry.shelf.size() > 1 and " or " not in masked):
         return "collect"
@@ -85,9 +85,7 @@ def _asks_for_several(masked: str) -> bool:
     head = re.match(rf"(?i)(?:which|what) ((?:\S+ ){{1,3}}?){AUXILIARY}\b|(?:which|what) are the\b", masked)
     noun = (head[1].split() if head[1] else asked_phrase(masked) or [""])[-1] if head else ""
     plural = noun.endswith("s") and not noun.endswith(_SINGULAR_S)
-    return bool(head) and (
-        plural or noun in ("people", "staff") or (not noun.isalpha() and masked.startswith("Which "))
-    )
+    return bool(head) and (plural or noun in ("people", "staff") or (MASK in noun and masked.startswith("Which ")))
 
 
 def _document_asked_about(inquiry: Inquiry, question: Question) -> Scope | None:

@@ -8,7 +8,8 @@ from ingest.sentences import split_sentences
 from workstation.evidence.names import find_names
 from workstation.evidence.words import content_words
 
-MASK = "\ue000"
+MASK = "ǂ"
+"""A letter, to regular expressions, that no question is likely to hold."""
 NAME = f"{MASK}+"
 """Matches one name in `Question.masked`."""
 
@@ -18,6 +19,9 @@ YEAR = re.compile(r"\bFY ?'?(\d\d)\b|(?<![\d.,£$€-])(?:\bFY ?|\bQ[1-4]'?|\b)(
 
 _PERIOD_WORD = re.compile(r"(?:FY|Q[1-4]|H[12])[\d' ]*")
 _QUALIFIER = re.compile(r"\s*\([^()]{1,60}\)")
+_ORDER = re.compile(
+    r"[A-Z][a-z]+ (?:the|an?|this|these|our|all|every|each|how|what|why|me) [a-z]|Summari[sz]e |Describe |Explain "
+)
 _LEAD_IN = re.compile(rf"[,:] +(?={WH}\b)", re.I)
 # The most characters between two capitalised runs that may still be one title, as in "Letter from the North".
 _LONGEST_JOIN = 16
@@ -37,6 +41,10 @@ class Question:
     def masked(self) -> str:
         """`text` with each name blanked out, so that the words in a title are not taken for grammar."""
         return _mask(self.text, self.names)
+
+    @property
+    def unnamed(self) -> str:
+        return self.masked.replace(MASK, " ")
 
     @property
     def named(self) -> list[str]:
@@ -90,6 +98,9 @@ def _mask(text: str, names: tuple[tuple[int, int], ...]) -> str:
 
 def _names(text: str, is_title: IsTitle) -> tuple[tuple[int, int], ...]:
     found = [span for span in find_names(text) if not _PERIOD_WORD.fullmatch(text[span[0] : span[1]])]
+    found = [half for span in found for half in _apart(text, span, is_title)]
+    # An order's verb, as in "Summarise the…", has a capital only because it comes first.
+    found = [span for span in found if span[0] or not _ORDER.match(text)]
     # The name finder leaves out capitalised function words, which titles are full of.
     capitals = [match.span() for match in re.finditer(r"(?<=\s)(?:[^\W\d_a-z]|\d)[\w'’.!?-]*", text)]
     starts = sorted({start for start, _ in found + capitals})
@@ -105,6 +116,14 @@ def _names(text: str, is_title: IsTitle) -> tuple[tuple[int, int], ...]:
             qualifier = _QUALIFIER.match(text, end)
             names.append((start, qualifier.end() if qualifier and is_title(text[start:end]) else end))
     return tuple(names)
+
+
+def _apart(text: str, span: tuple[int, int], is_title: IsTitle) -> list[tuple[int, int]]:
+    """Two names with "and" between them can look like one title."""
+    joint = text.find(" and ", *span)
+    if joint < 0 or is_title(text[span[0] : span[1]]):
+        return [span]
+    return [(span[0], joint), (joint + len(" and "), span[1])]
 
 
 def _one_run(text: str) -> bool:

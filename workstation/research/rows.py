@@ -78,6 +78,8 @@ def with_scale(value: str, caption: str) -> str:
     scale = re.search(r"(?i)\b(thousand|million|billion)s\b", caption)
     amount = re.sub(r"\(\s*([$£€]?)\s*([\d,.]+)\s*\)", r"\1\2", value).replace("$ ", "$")
     negative = "-" if amount != value.replace("$ ", "$") else ""
+    # In a cell, 1200 is an amount. The comma keeps it from being read as a year later on.
+    amount = re.sub(r"^(\d)(\d{3})$", r"\1,\2", amount)
     is_plain = "%" not in value and not re.search(r"\.\d\d\b", value)
     return f"{negative}{amount} {scale[1].lower()}" if scale and is_plain else f"{negative}{amount}"
 
@@ -105,7 +107,12 @@ def _cells(inquiry: Inquiry, document: str, year: int, wordings: list[frozenset[
             words = _words(re.split(r",? net of\b|,? less\b", label)[0] + (" net" if " net of" in label else ""))
             match = max(2 * len(words & one) / (len(words) + len(one) or 1) for one in wordings)
             value = next(
-                (value for header, value in rest if find_years(header) == [year] and find_quantities(value)), None
+                (
+                    value
+                    for header, value in rest
+                    if find_years(header) == [year] and find_quantities(with_scale(value, ""))
+                ),
+                None,
             )
             if value and match >= SAME_MEASURE:
                 yield _Cell(passage, (start, end), value, match)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from workstation.core.documents import Hit, Passage
-from workstation.evidence.words import content_words
+from workstation.evidence.words import content_words, plain_words
 from workstation.research.events import Searched
 from workstation.research.inquiry import Inquiry
 from workstation.research.plan import Query
-from workstation.research.question import YEAR
+from workstation.research.question import YEAR, bare
 from workstation.research.scope import titled
 from workstation.research.track import Track
 
@@ -20,6 +20,7 @@ LIKED_BONUS = 3.0
 REPEAT_OVERLAP = 0.85
 PER_NAMED_DOCUMENT = 2
 PER_LEAD = 3
+MENTION_WITHIN = 5000
 CHECKED_FOR_SUCCESSORS = 6
 
 
@@ -57,7 +58,9 @@ def send(inquiry: Inquiry, track: Track, query: Query) -> None:
     track.read.update(passage.id for passage in useful)
     if lead := track.leads.get(query.phrase):
         track.via |= {passage.id: lead for passage in useful}
-    inquiry.emit(Searched(query, len(hits), len(useful)))
+    inquiry.emit(
+        Searched(query, len(hits), len(useful), documents=tuple(dict.fromkeys(one.document for one in useful)))
+    )
 
 
 def successor_query(inquiry: Inquiry, track: Track) -> Query | None:
@@ -92,7 +95,22 @@ def _find(inquiry: Inquiry, track: Track, query: Query) -> list[Passage]:
         found += [passage for passage in inquiry.earlier if track.question.words & set(content_words(passage.text))][
             :limit
         ]
-    return found
+    return _about_the_subject(inquiry, track, found) if not gathers else found
+
+
+def _about_the_subject(inquiry: Inquiry, track: Track, found: list[Passage]) -> list[Passage]:
+    """Where the subject has a document of its own, one that never mentions it is about something else."""
+    if not track.scope.names or track.scope.strict:
+        return found
+    names = [set(plain_words(bare(name))) for name in track.question.named]
+    documents = {passage.document for passage in found}
+    words = {one: set(plain_words(f"{one.meta.title} {inquiry.text_of(one)[:MENTION_WITHIN]}")) for one in documents}
+    return [
+        passage
+        for passage in found
+        if passage.document.id in track.scope.documents
+        or any(name <= words[passage.document] | set(plain_words(passage.text)) for name in names)
+    ]
 
 
 def _holding(inquiry: Inquiry, track: Track, query: Query, limit: int) -> list[Passage]:

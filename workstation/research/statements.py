@@ -11,10 +11,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from workstation.core.claims import Finding
+from workstation.core.claims import Claim, Finding
 from workstation.core.documents import Passage
 from workstation.evidence.names import names_in
-from workstation.evidence.reading import is_whole as is_whole
 from workstation.evidence.statements import finding_at, is_whole, leans_back, standing_span, units
 from workstation.evidence.words import content_words
 from workstation.research.inquiry import Inquiry
@@ -115,6 +114,15 @@ def choose(inquiry: Inquiry, track: Track) -> list[Finding]:
         n for n in range(len(pool)) if likeness[n] >= SAME_CLAIM and not any(_overlap(pool[n], pool[m]) for m in chosen)
     ]
     return [replace(pool[n], strength=0.6 + 0.35 * max(float(merit[n] / merit.max()), 0)) for n in chosen + repeats]
+
+
+def most_telling(inquiry: Inquiry, track: Track, claims: Sequence[Claim]) -> list[Claim]:
+    """The claims that answer the survey's question most directly first. Among so few, the reranker judges well."""
+    scores = inquiry.scorers.rerank(subject_of(inquiry, track), [claim.text for claim in claims])
+    merits = {
+        claim: score + 12 * claim.strength - 6 * claim.outdated for claim, score in zip(claims, scores, strict=True)
+    }
+    return sorted(claims, key=lambda claim: -merits[claim])
 
 
 def _overlap(one: Finding, other: Finding) -> bool:

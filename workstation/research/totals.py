@@ -8,7 +8,7 @@ from statistics import fmean
 from ingest.rows import split_row
 from workstation.core.claims import Claim, Evidence
 from workstation.core.documents import Passage
-from workstation.evidence.quantities import find_quantities
+from workstation.evidence.quantities import Quantity, find_quantities
 from workstation.evidence.statements import statement_of, units
 from workstation.evidence.words import content_words
 from workstation.research.amounts import write_amount
@@ -76,7 +76,7 @@ def _total(track: Track, passage: Passage, rows: list[_Row], weights: dict[str, 
     amounts = [header for header in headers if _is_amount_column(header, rows)]
     chosen, conditions, matched = _filter(rows, [header for header in headers if header not in amounts], asked)
     about = _words(f"{passage.context} {passage.document.name}")
-    column = _column(amounts, asked - matched)
+    column = _column(amounts, asked - matched, text)
     explained = (
         matched
         | about
@@ -94,9 +94,7 @@ def _total(track: Track, passage: Passage, rows: list[_Row], weights: dict[str, 
         working = f"Count of the rows{where} = {answer}"
     else:
         written = [
-            with_scale(row.cells[column], passage.caption)
-            for row in chosen
-            if find_quantities(row.cells.get(column, ""))
+            with_scale(row.cells[column], passage.caption) for row in chosen if _amount(row.cells.get(column, ""))
         ]
         values = [find_quantities(cell)[0].value for cell in written]
         if len(values) < 2 or not (conditions or _SUM.search(text) or _MEAN.search(text)):
@@ -120,11 +118,15 @@ def _total(track: Track, passage: Passage, rows: list[_Row], weights: dict[str, 
 def _is_amount_column(header: str, rows: list[_Row]) -> bool:
     values = [row.cells[header] for row in rows[:200] if header in row.cells]
     is_label = re.search(r"(?i)\b(?:year|date|id|no|ref|code|extension|phone)\b", header.replace("_", " "))
+    are_years = all(re.fullmatch(r"(?:19|20)\d\d", value) for value in values)
     numeric = sum(
-        bool(re.fullmatch(r"[-(]?[$£€]? ?\d[\d,. ]*\)? ?\S{0,4}", value)) and bool(find_quantities(value))
-        for value in values
+        bool(re.fullmatch(r"[-(]?[$£€]? ?\d[\d,. ]*\)? ?[^\s\d]{0,4}", value) and _amount(value)) for value in values
     )
-    return not is_label and numeric >= 0.8 * len(values) > 0
+    return not is_label and not are_years and numeric >= 0.8 * len(values) > 0
+
+
+def _amount(cell: str) -> list[Quantity]:
+    return find_quantities(with_scale(cell, ""))
 
 
 def _filter(rows: list[_Row], headers: list[str], asked: set[str]) -> tuple[list[_Row], list[str], set[str]]:
@@ -150,9 +152,10 @@ def _filter(rows: list[_Row], headers: list[str], asked: set[str]) -> tuple[list
     return rows, conditions, matched
 
 
-def _column(amounts: list[str], asked: set[str]) -> str | None:
-    """The column that the question names."""
+def _column(amounts: list[str], asked: set[str], text: str) -> str | None:
+    """The column that the question names, or the only one with amounts."""
     named = sorted(amounts, key=lambda header: (-len(_words(header) & asked), len(_words(header))))
     if named and _words(named[0]) & asked:
         return named[0]
-    return None
+    named = [header for header in amounts if _words(header) & _words(text)]
+    return (named or amounts)[0] if len(named or amounts) == 1 and not _COUNT.search(text) else None

@@ -4,6 +4,7 @@ from workstation.core.claims import Finding
 from workstation.evidence.answers import same_answer
 from workstation.evidence.quantities import find_quantities
 from workstation.evidence.reading import read_statements
+from workstation.evidence.timeline import date_of
 from workstation.evidence.times import find_times
 from workstation.research.bridge import as_claim
 from workstation.research.comparisons import Comparison
@@ -79,7 +80,7 @@ def _decide(inquiry: Inquiry, comparison: Comparison, found: list[Conclusion]) -
     if comparison.relation == "which":
         option = comparison.options[max(range(len(found)), key=lambda n: found[n].strength)]
         return option, f"The sources bear it out better for {option}."
-    values = [_value(answer, comparison.measure) for answer in answers]
+    values = [_value(one, comparison.measure) for one in found]
     if not all(values) or values[0] == values[1] or values[0][0] != values[1][0]:
         return None
     winner = values.index(min(values) if comparison.relation == "least" else max(values))
@@ -89,10 +90,15 @@ def _decide(inquiry: Inquiry, comparison: Comparison, found: list[Conclusion]) -
     ], f"{answers[winner]} is {words[comparison.relation == 'most']} than {answers[1 - winner]}."
 
 
-def _value(answer: str, measure: str) -> tuple[str | float, ...]:
+def _value(found: Conclusion, measure: str) -> tuple[str | float, ...]:
     """What the answer measures, then its size. Empty if it has none."""
-    if measure == "date":
-        return next(
-            (("date", time.year, time.month or 0, time.day or 0) for time in find_times(answer) if time.year), ()
-        )
-    return next(((amount.dimension, amount.value) for amount in find_quantities(answer)), ())
+    answer = found.answer or ""
+    if measure == "amount":
+        return next(((amount.dimension, amount.value) for amount in find_quantities(answer)), ())
+    # "On 12 March", in a dated document, is the last such day before it was written.
+    written = date_of(found.parts[-1].claims[0].evidence[0].passage.document) or ""
+    for time in find_times(answer):
+        if time.year or (time.month and written):
+            year = time.year or int(written[:4]) - (f"{time.month:02}" > (written[5:7] or "12"))
+            return "date", year, time.month or 0, time.day or 0
+    return ()

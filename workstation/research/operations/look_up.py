@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workstation.core.claims import Finding
-from workstation.evidence.answers import kind_fit
+from workstation.evidence.answers import kind_fit, same_answer
 from workstation.evidence.reading import read_answers
 from workstation.evidence.reconcile import reconcile
 from workstation.evidence.words import STOP_WORDS, content_words, plain_words, stem
@@ -23,6 +23,8 @@ SURE = 0.7
 """An answer this strong needs no other route."""
 WORTH_SAYING = 0.25
 """An inferred answer below this is "not found"."""
+DIRECT_BONUS = 1.2
+"""One passage that says it all is preferred to a chain of the same strength."""
 WEAKEST_LEAD = 0.06
 LEADS_A_DESCRIPTION = 3
 LEADS_A_QUESTION = 4
@@ -60,7 +62,7 @@ def queries(inquiry: Inquiry, track: Track) -> Iterator[list[Query]]:
         batch.append(query(text, "narrow", phrase=name))
     yield batch
     # Another framing: the measure alone, in case the sources call its owner something else.
-    measure = " ".join(word for word in plain_words(track.question.masked) if word not in STOP_WORDS)
+    measure = " ".join(word for word in plain_words(track.question.unnamed) if word not in STOP_WORDS)
     yield [query(measure, "pivot")] if measure else []
 
 
@@ -101,24 +103,37 @@ def replan(inquiry: Inquiry, track: Track) -> None:
 
 def conclude(inquiry: Inquiry, track: Track, *, guess: bool = False) -> Conclusion | None:
     """The best of the routes to an answer. With `guess`, also one too weak to be given as an answer by itself."""
-    direct = _direct(track) or (_weak(track) if guess or track.lead else None)
-    chains = [(found, child) for child in inquiry.children(track) if (found := _chained(inquiry, track, child))]
-    routes = [(found.strength, found) for found, _ in chains]
-    if track.inferred:
-        routes.append((track.inferred.strength, track.inferred))
-    if direct:
-        # Asked a question with a description in it, the reader tends to answer for the thing that is named instead.
-        doubted = any(
-            child.description and child.description.firm and _names_found(inquiry, child)
-            for child in inquiry.children(track)
-        )
-        routes.append((direct.strength * (0.35 if doubted else 1.2), direct))
+    children = [child for child in inquiry.children(track) if child.topic.author != "user"]
+    chains = [found for child in children if (found := _chained(inquiry, track, child))]
     routes = [
-        (merit, found) for merit, found in routes if guess or found.strength >= WORTH_SAYING or found is _direct(track)
+        (found.strength, found)
+        for found in (*chains, track.inferred)
+        if found and (guess or found.strength >= WORTH_SAYING)
     ]
-    if not routes:
-        return _direct(track)
-    return max(routes, key=lambda route: route[0])[1]
+    if direct := _direct(track) or (_weak(track) if guess else None):
+        trust = min(
+            (_trust_in_direct(inquiry, direct, child) for child in children if child.description), default=DIRECT_BONUS
+        )
+        routes += [(direct.strength * trust, direct)] if trust else []
+    return max(routes, key=lambda route: route[0])[1] if routes else None
+
+
+def _trust_in_direct(inquiry: Inquiry, direct: Conclusion, first: Track) -> float:
+    """Asked a question with a description in it, the reader tends to answer for the description or its owner."""
+    leads = [child.lead for child in inquiry.children(first) if child.lead]
+    firm = bool(first.description and first.description.firm)
+    if not leads:
+        return DIRECT_BONUS
+    if firm and leads[0].strength >= 0.4 and same_answer(leads[0].name, direct.answer or ""):
+        return 0.0
+    parent = inquiry.tracks[str(first.topic.parent)]
+    rest = {
+        word: weight
+        for word, weight in inquiry.weights(parent.question.text).items()
+        if word not in first.question.words
+    }
+    states_the_rest = share(rest, content_words(direct.claims[0].text)) >= 0.5
+    return 0.35 if firm and leads[0].strength >= 0.4 else DIRECT_BONUS if states_the_rest else 0.5
 
 
 def _strength(found: Conclusion | None) -> float:
@@ -155,10 +170,6 @@ def _chained(inquiry: Inquiry, track: Track, first: Track) -> Conclusion | None:
     return best
 
 
-def _names_found(inquiry: Inquiry, track: Track) -> bool:
-    return any(child.lead and child.lead.strength >= 0.4 for child in inquiry.children(track))
-
-
 def _chain_is_open(inquiry: Inquiry, track: Track) -> bool:
     """Whether the grammar's own chain is still being followed, or has arrived."""
     for child in inquiry.children(track):
@@ -183,7 +194,7 @@ def _follow_names(inquiry: Inquiry, track: Track) -> None:
     assert description is not None
     leads = [lead for lead in names_for(inquiry, track, parent.question) if lead.strength >= WEAKEST_LEAD]
     for lead in leads[:LEADS_A_DESCRIPTION]:
-        if lead.strength >= 0.5 * leads[0].strength:
+        if lead.strength >= 0.45 * leads[0].strength:
             question = parent.question.replace(description.start, description.end, lead.name)
             decompose(
                 inquiry,

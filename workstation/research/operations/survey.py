@@ -128,7 +128,10 @@ def _unexplained(inquiry: Inquiry, track: Track) -> list[str]:
     new = (
         name
         for name, count in mentions.items()
-        if count == 1 and not is_ordinary(name) and not set(content_words(name)) & track.question.words
+        if count == 1
+        and not is_ordinary(name)
+        and not name.isupper()
+        and not set(content_words(name)) & track.question.words
     )
     common = min(COMMON_NAME, max(inquiry.shelf.size() / 6, 3))
     return [name for name in list(new)[:20] if 2 <= inquiry.shelf.count(name) <= common][:UNEXPLAINED_NAMES]
