@@ -5,16 +5,20 @@ from dataclasses import dataclass, replace
 
 from workstation.core.claims import Evidence, Finding
 from workstation.core.documents import Document
-from workstation.evidence.answers import is_figure, same_answer
+from workstation.evidence.answers import same_answer
 from workstation.evidence.context import Context
 from workstation.evidence.names import names_in
 from workstation.evidence.origins import count_origins, shared_wording, with_origins
 from workstation.evidence.quantities import find_quantities
 from workstation.evidence.question import Question, stems_of
 from workstation.evidence.stance import figures_stand_in
+from workstation.evidence.times import find_times
+from workstation.evidence.words import plain_words
 
 # A weak reading that gives the same answer as a strong one is rarely chance, down to about here.
 SUPPORTING_STRENGTH = 0.08
+# A weaker reading may join a group, but not give it its wording.
+FOUNDING_STRENGTH = 0.4
 # What a further origin adds, as a share of its own strength: readings of like texts share their mistakes.
 FURTHER_ORIGIN = 0.3
 # Below this cosine, no two statements in the trial runs were paraphrases. Above it, entailment decides.
@@ -26,7 +30,7 @@ LARGEST_GROUP = 24
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """Findings that agree, the strongest first, with their origins filled in."""
+    """Findings that agree, the best worded first, with their origins filled in."""
 
     findings: tuple[Finding, ...]
 
@@ -52,31 +56,53 @@ class Group:
 
     @property
     def strength(self) -> float:
-        strongest = {finding.evidence.origin: finding.strength for finding in reversed(self.findings)}
-        doubt = 1 - strongest.pop(self.best.evidence.origin)
-        for strength in strongest.values():
+        weakest_first = sorted(self.findings, key=lambda finding: finding.strength)
+        *others, best = sorted({one.evidence.origin: one.strength for one in weakest_first}.values())
+        doubt = 1 - best
+        for strength in others:
             doubt *= 1 - FURTHER_ORIGIN * strength
         return 1 - doubt
 
 
 def group_answers(question: Question, findings: Sequence[Finding], context: Context) -> list[Group]:
     """One group for each distinct answer, the strongest first."""
+    distinct = _distinct(findings)
     groups: list[list[Finding]] = []
-    for finding in _distinct(findings):
-        home = next((group for group in groups if _joins(question, finding, group)), None)
-        if home is None:
+    # "2017" agrees with both "1 May 2017" and "9 June 2017", so the exact dates found their groups first.
+    for finding in sorted(distinct, key=lambda one: -_exactness(one) * (one.strength >= FOUNDING_STRENGTH)):
+        homes = [group for group in groups if _joins(question, finding, group)]
+        if not homes:
             groups.append([finding])
-        elif finding.strength >= SUPPORTING_STRENGTH:
-            home.append(finding)
+        elif finding.strength >= SUPPORTING_STRENGTH and not _is_second_choice(finding, distinct):
+            max(homes, key=lambda group: sum(one.strength for one in group)).append(finding)
     return sorted((_group(group, context) for group in groups), key=lambda group: -group.strength)
 
 
+def _exactness(finding: Finding) -> int:
+    times = find_times(finding.answer or "")
+    return sum(bool(part) for time in times[:1] for part in (time.year, time.month, time.day))
+
+
+def _is_second_choice(finding: Finding, findings: Sequence[Finding]) -> bool:
+    """A passage that names the old manager only to say who followed him does not support him."""
+    passage, answer = finding.evidence.passage.id, finding.answer or ""
+    rivals = (one for one in findings if one.evidence.passage.id == passage and one.strength > finding.strength)
+    return any(not same_answer(answer, one.answer or "") for one in rivals)
+
+
 def _joins(question: Question, finding: Finding, group: list[Finding]) -> bool:
-    # "2017" agrees with both "1 May 2017" and "9 June 2017", and must not join them to each other.
-    answer, answers = finding.answer or "", [one.answer or "" for one in group]
-    if is_figure(answer) or is_figure(answers[0]):
-        return all(same_answer(answer, other) for other in answers)
-    return same_answer(answer, answers[0]) or _same_gist(question, answer, answers[0])
+    answer, first = finding.answer or "", group[0].answer or ""
+    return same_answer(answer, first) or _same_gist(question, answer, first)
+
+
+def _fullness(finding: Finding, group: Sequence[Finding]) -> float:
+    """How well its wording stands for the group: "Ada Okafor" says all that "Okafor" does, and no clause besides."""
+    words = set(plain_words(finding.answer or ""))
+    said = sum(one.strength for one in group if set(plain_words(one.answer or "")) <= words)
+    strongest = max(one.strength for one in group)
+    if finding.strength < FOUNDING_STRENGTH * strongest or not finding.answer:
+        return finding.strength - 1
+    return _exactness(finding) + said / (1 + max(len(words) - 3, 0)) + finding.strength / 10
 
 
 def _same_gist(question: Question, a: str, b: str) -> bool:
@@ -121,5 +147,7 @@ def _distinct(findings: Sequence[Finding]) -> list[Finding]:
 def _group(findings: list[Finding], context: Context) -> Group:
     findings = list({(one.evidence.passage.id, one.evidence.start): one for one in reversed(findings)}.values())
     findings = sorted(findings, key=lambda finding: -finding.strength)[:LARGEST_GROUP]
+    first = max(findings, key=lambda finding: _fullness(finding, findings))
+    findings = [first, *(finding for finding in findings if finding is not first)]
     evidence = with_origins([finding.evidence for finding in findings], context.text_of)
     return Group(tuple(replace(finding, evidence=one) for finding, one in zip(findings, evidence, strict=True)))

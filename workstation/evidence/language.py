@@ -9,6 +9,9 @@ from workstation.core.scorers import Scorers
 
 NOT_CHECKED = "Not checked: the models do not know this text's language."
 
+# Running text has a fifth or more of the words below; English that quotes a foreign name has far less.
+SMALL_WORD_SHARE = 0.12
+
 _SMALL_WORDS = {
     code: frozenset(words.split())
     for code, words in {
@@ -47,7 +50,12 @@ def language_of(text: str) -> str:
         if scripts and scripts["LATIN"] < scripts.total() / 2:
             return _SCRIPTS.get(scripts.most_common(1)[0][0], "und")
     # Capitals mark names such as "La Paz", which English text has too.
-    words = re.findall(r"[^\W\d_]+", sample[:1].lower() + sample[1:])
+    words = re.findall(r"[^\W\d_]+", re.sub(r"\S*(?:@|://)\S*", "", sample[:1].lower() + sample[1:]))
     counts = {code: sum(word in known for word in words) for code, known in _SMALL_WORDS.items()}
     best = max(counts, key=counts.__getitem__)
-    return best if counts[best] >= 2 and counts[best] > 1.5 * counts["en"] else "en"
+    varied = len(_SMALL_WORDS[best] & set(words)) >= (2 if len(words) < 15 else 3)
+    return best if varied and counts[best] > max(1.5 * counts["en"], SMALL_WORD_SHARE * len(words)) else "en"
+
+
+def is_small_word(word: str) -> bool:
+    return any(word in known for known in _SMALL_WORDS.values())

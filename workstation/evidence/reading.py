@@ -1,5 +1,6 @@
 """Reads passages for a topic: answers to a question, or statements for a survey."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from workstation.core.claims import Finding
@@ -10,12 +11,13 @@ from workstation.evidence.answers import same_answer
 from workstation.evidence.cells import read_cells
 from workstation.evidence.context import TextOf
 from workstation.evidence.fit import setting_of
-from workstation.evidence.language import can_check
+from workstation.evidence.language import can_check, is_small_word
 from workstation.evidence.odds import clamp, log_odds, probability
 from workstation.evidence.question import parse_question, stems_of
 from workstation.evidence.rewording import as_statement
 from workstation.evidence.spans import Candidate, read_prose
 from workstation.evidence.statements import finding_at, is_whole, standing_span, units
+from workstation.evidence.words import fold, plain_words
 
 __all__ = ["finding_at", "read_answers", "read_statements"]
 
@@ -104,16 +106,22 @@ def _worth_testing(found: Sequence[Candidate]) -> list[Candidate]:
 
 def _unread(question: str, passage: Passage) -> Finding | None:
     """The sentence that shares most with the question. Only words and their beginnings can be compared."""
-    wanted = {stem[:5] for stem in stems_of(question) if len(stem) > 3 or not stem.isascii() or stem.isdigit()}
+    wanted = {part for word in plain_words(question) if not is_small_word(word) for part in _parts(word)}
 
     def shared(span: tuple[int, int]) -> float:
-        text = " ".join(stems_of(f"{passage.context} {passage.text[span[0] : span[1]]}"))
+        text = fold(f"{passage.context} {passage.text[span[0] : span[1]]}")
         return sum(part in text for part in wanted) / len(wanted)
 
     if not wanted or not units(passage):
         return None
     start, end = max(units(passage), key=shared)
-    return finding_at(passage, passage.start + start, passage.start + end, strength=0.9 * shared((start, end)))
+    return finding_at(passage, passage.start + start, passage.start + end, strength=0.9 * shared((start, end)) ** 1.5)
+
+
+def _parts(word: str) -> list[str]:
+    """A word's beginning; or, in a script that is written without spaces, its pairs of characters."""
+    unspaced = unicodedata.east_asian_width(word[0]) == "W"
+    return [word[n : n + 2] for n in range(max(len(word) - 1, 1))] if unspaced else [word[:5]]
 
 
 def read_statements(topic: str, passages: Sequence[Passage], scorers: Scorers, *, limit: int) -> list[Finding]:

@@ -1,11 +1,14 @@
 """Whether two answers are in conflict, or merely about different things."""
 
+import math
+
 from workstation.core.claims import Finding
 from workstation.evidence import weights
 from workstation.evidence.answers import is_figure
 from workstation.evidence.context import Context
+from workstation.evidence.fit import period_fit, setting_of, subject_fit
 from workstation.evidence.grouping import Group
-from workstation.evidence.names import names_in
+from workstation.evidence.names import names_in, proper_names
 from workstation.evidence.odds import Features, clamp, log_odds, probability
 from workstation.evidence.quantities import comparable, find_quantities, same_amount
 from workstation.evidence.question import Question, name_stems, stems_of
@@ -22,6 +25,8 @@ def in_conflict(question: Question, leader: Group, rival: Group, context: Contex
         return False
     if are_versions(leader, rival, context):
         return True
+    if _is_off_the_subject(question, leader, rival, context):
+        return False
     chance = probability(weights.RIVALS, rivalry(question, leader, rival, context))
     if context.judge and abs(chance - context.settings.min_conflict) < CLOSE_CALL:
         stance = context.judge(leader.best.statement, rival.best.statement)
@@ -49,20 +54,39 @@ def could_conflict(question: Question, a: Group, b: Group) -> bool:
 
 
 def rivalry(question: Question, leader: Group, rival: Group, context: Context) -> Features:
-    a, b = max(((a, b) for a in leader.findings[:6] for b in rival.findings[:6]), key=lambda pair: _likeness(*pair))
+    alike = max(_likeness(a, b) for a in leader.findings[:6] for b in rival.findings[:6])
     verdict = context.scorers.entail([(leader.best.statement, rival.best.statement)])[0]
     own_a, own_b = _own_names(question, leader.best, rival.best), _own_names(question, rival.best, leader.best)
+    fit_a, fit_b = _fit(question, leader, context), _fit(question, rival, context)
     return {
         "weaker": clamp(log_odds(min(leader.strength, rival.strength)), -3, 3),
-        "stronger": clamp(log_odds(max(leader.strength, rival.strength)), -3, 5),
         "figures": float(_form(rival.answer) in ("amount", "time")),
         "phrases": float(_form(rival.answer) == "phrase"),
-        "alike": _likeness(a, b),
+        "alike": alike,
         "told_together": max(_told_with(leader, rival.answer), _told_with(rival, leader.answer)),
         "other_subjects": float(own_a and own_b),
         "contradiction": verdict.contradicts,
         "repeated": float(len(rival.documents) > 1),
+        "outnumbered": math.log(leader.origins / rival.origins),
+        "less_covered": max(fit_a["covered_nearby"] - fit_b["covered_nearby"], 0),
     }
+
+
+def _fit(question: Question, group: Group, context: Context) -> Features:
+    """How well the side's best-placed quotation fits the question."""
+    fits = []
+    for finding in group.findings[:3]:
+        setting, quote = setting_of(finding.evidence.passage, context.text_of), finding.evidence.quote
+        answer = finding.answer or ""
+        fits.append(subject_fit(question, setting, quote, answer) | period_fit(question, setting, quote, answer))
+    return min(fits, key=lambda fit: (fit["other_name"] + fit["period_other"], -fit["covered_nearby"]))
+
+
+def _is_off_the_subject(question: Question, a: Group, b: Group, context: Context) -> bool:
+    """Whether one side names another site or year than the question, where the other side names the right one."""
+    fit_a, fit_b = _fit(question, a, context), _fit(question, b, context)
+    misplaced = fit_b["other_name"] > fit_a["other_name"] or fit_b["name_absent"] > fit_a["name_far"]
+    return misplaced or fit_b["period_other"] > fit_a["period_other"]
 
 
 def _form(answer: str) -> str:
@@ -85,7 +109,7 @@ def _likeness(a: Finding, b: Finding) -> float:
 def _own_names(question: Question, finding: Finding, other: Finding) -> bool:
     """Whether it is about something named that neither the question nor the other passage has."""
     known = question.stems | stems_of(other.evidence.passage.in_context) | stems_of(finding.answer or "")
-    return any(not name_stems(name) & known for name in names_in(finding.statement))
+    return any(not name_stems(name) & known for name in proper_names(finding.statement))
 
 
 def _told_with(group: Group, other: str) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workstation.core.documents import Passage
 from workstation.core.scorers import Scorers, Span
@@ -12,7 +12,7 @@ from workstation.evidence.instructions import without_instructions
 from workstation.evidence.names import find_names, names_in
 from workstation.evidence.odds import Features, clamp
 from workstation.evidence.quantities import find_quantities
-from workstation.evidence.question import Question, name_stems, parse_question, stems_of
+from workstation.evidence.question import Question, is_past, name_stems, parse_question, stems_of
 from workstation.evidence.statements import context_of, standing_span, units, without_dateline
 from workstation.evidence.timeline import date_of
 from workstation.evidence.times import find_times, from_iso, years_in
@@ -27,6 +27,7 @@ PASSED_OVER = 0.45
 # A date this near a document's start, and equal to its date, is when it was written.
 HEAD = 200
 
+_PRESENT = {"was": "is", "were": "are", "could": "can"}
 _WITHHELD = re.compile(
     r"\b(?:withheld|redacted|anonymi[sz]ed|undisclosed|left out|confidential \w+ and|to be (?:confirmed|decided|agreed)|TB[CDA]"
     r"|(?:not|never|n['’]t)(?: yet| been| be| being)* (?:disclosed|given|stated|named|known|recorded|published|discussed"
@@ -68,7 +69,11 @@ def wording(question: Question, setting: Setting) -> str:
     passage = setting.passage
     years = years_in(passage.text)
     tells_periods_apart = len(years) > 1 and years & {time.year for time in question.times}
-    text = question.timeless if date_of(passage.document) and not tells_periods_apart else question.text
+    text = question.text
+    if question.times and date_of(passage.document) and not tells_periods_apart:
+        text = question.timeless
+        if not any(is_past(passage.text[start:end]) for start, end in units(passage)[:3]):
+            text = re.sub(r"\b(?:was|were|could)\b", lambda verb: _PRESENT[verb[0]], text, count=1)
     return text if text.endswith("?") else f"{text}?"
 
 
@@ -116,8 +121,13 @@ def _candidates(question: Question, setting: Setting, spans: Sequence[Span]) -> 
         features |= subject_fit(question, setting, quote, answer) | period_fit(question, setting, quote, answer)
         features["dateline"] = float(_is_dateline(passage, span))
         features["withheld"] = float(bool(_WITHHELD.search(quote)))
+        # The reader's "no answer" means most where the wording is the question's own, as in its training.
+        features["refused"] = max(-features["margin"], 0) * features["covered"]
         quote = with_parties(quote, setting)
-        premise = prefix + background(question, setting, quote, prefix) + quote
+        # A sentence that names its own subject must not borrow the question's from elsewhere.
+        nearby = replace(setting, nearby=frozenset()) if features["other_name"] else setting
+        known = prefix_for(question, nearby)
+        premise = known + background(question, nearby, quote, known) + quote
         found.append(Candidate(passage, start, end, answer, features, premise, wording(question, setting)))
     return found
 
@@ -154,7 +164,10 @@ def _is_dateline(passage: Passage, span: Span) -> bool:
     if span.start < len(passage.text) - len(without_dateline(passage.text)):
         return True
     dated, times = date_of(passage.document), find_times(passage.text[span.start : span.end])
-    return bool(dated and times and passage.start + span.start < HEAD and times[0].agrees(from_iso(dated)))
+    labelled = re.search(r"(?i)\bdate of \w+: $", passage.text[: span.start])
+    return bool(
+        dated and times and not labelled and passage.start + span.start < HEAD and times[0].agrees(from_iso(dated))
+    )
 
 
 def _answer_features(question: Question, answer: str, margin: float, best: float) -> Features:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from workstation.core.claims import Successor
 from workstation.core.documents import Document
 from workstation.evidence.catalogue import Catalogue
-from workstation.evidence.names import names_in
+from workstation.evidence.names import proper_names
 from workstation.evidence.origins import COPIED_SHARE, shared_wording
 from workstation.evidence.question import name_stems, stems_of
 from workstation.evidence.references import bare_title, own_codes
@@ -119,6 +119,6 @@ def _same_parties(a: _Edition, b: _Edition) -> bool:
 
     def has_stranger(one: _Edition, other: _Edition) -> bool:
         head = re.sub(r"(?:\bby|From:|Author:|Owner:)\s+[^,.\n]+", "", one.text[:HEAD].rpartition(" ")[0])
-        return any(not name_stems(name) & stems_of(other.text) for name in names_in(head))
+        return any(not name_stems(name) & stems_of(other.text) for name in proper_names(head))
 
     return not (has_stranger(a, b) and has_stranger(b, a))
