@@ -25,6 +25,7 @@ _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")
 _BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _LIGATURES = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc]+")
 _SYMBOL_BULLETS = re.compile("[\uf0a7\uf0b7\uf0d8]")
+_COLOUR_CODES = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
 _ASCII_ODDITIES = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 # In Western text these stand for signs that are rare inside a word; in Central European text they are common letters.
 _NOT_WESTERN = re.compile(rb"[A-Za-z][\xb1\xb3\xb9\xbf\x9f\x8f\x9d\xa3\xa5][a-z]|[a-z][\xb9\xb3][a-z]")
@@ -40,6 +41,7 @@ def clean(text: str) -> str:
     """Composed accents, plain spaces and line ends, and nothing invisible, so that equal words compare equal."""
     if text.isascii() and not _ASCII_ODDITIES.search(text):
         return text
+    text = _COLOUR_CODES.sub("", text)
     text = _SPACES.sub(" ", _INVISIBLE.sub("", _BREAKS.sub("\n", text)))
     text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return unicodedata.normalize("NFC", _SYMBOL_BULLETS.sub("•", text))

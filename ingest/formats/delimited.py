@@ -17,6 +17,8 @@ _SAMPLE_CHARACTERS = 65536
 
 def read(source: Source) -> Parsed:
     text = decode(source.data, source.charset).replace("\x00", "")
+    # As copied from a chat or a wiki. The blank line keeps the rows' numbers.
+    text = re.sub(r"\A```\w*(\n.*\n)```\s*\Z", r"\1", text, flags=re.S)
     if hint := re.match(r'"?sep=(.)"?[;,\t]*\n', text):
         separator, text = hint[1], text[hint.end() :]
     else:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from ingest.blocks import NOWHERE, Block, Paragraph, Table
 from ingest.document import Place
@@ -13,6 +14,9 @@ Row = Sequence[str]
 
 _FIGURE = re.compile(r"[-+−–(]?\s?[$£€¥]?\s?[-−(]?\d[\d.,'’ ]*(?:[eE][-+]?\d+)?\s?[%$£€]?\)?%?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_UNIT = re.compile(
+    r"(?!n/?a$|nan$|inf$|tb[acd]$|nil$|none$|null$|yes$|no$)[(\[]?(?:[^\W\d]|[$£€¥%°/.' -]|000){1,7}[)\]]?", re.I
+)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{2,4}")
 # Enough rows to see a table's width and the kinds of its columns.
 _SAMPLE_ROWS = 30
@@ -36,6 +40,10 @@ def sheet_blocks(grid: Sequence[Row], at: Place = NOWHERE, caption: str = "") ->
         if top == len(rows):
             break
         headers, first = _headers(rows, top)
+        if first > top and _is_units(rows[first : first + 2]):
+            units = (unit.strip("()[]-–") for unit in rows[first])
+            headers = [f"{name} ({unit})" if unit else name for name, unit in zip_longest(headers, units, fillvalue="")]
+            first += 1
         end = _table_end(rows, top, first)
         title = ". ".join(text.rstrip(".") for _, text in titles[-_CAPTION_LINES:] if len(text) <= 2 * _LONGEST_HEADER)
         body = [[] if first > top and row == rows[top] else row for row in rows[first:end]]
@@ -142,7 +150,8 @@ def _is_second_header(rows: list[list[str]], top: int) -> bool:
     upper, lower = rows[top], rows[top + 1]
     gaps = [at for at, cell in enumerate(lower) if cell and at > _first_column(upper) and not any(upper[at : at + 1])]
     has_figures = any(is_figure(row[at]) for row in rows[top + 2 : top + 5] for at in gaps if at < len(row))
-    is_grouped = not lower[0] or not upper[0] or lower[0] == upper[0]
+    is_spread = len(_filled(upper)) > 1 and not "".join(upper[1:2]) and not upper[0].endswith(":")
+    is_grouped = not lower[0] or not upper[0] or lower[0] == upper[0] or is_spread
     return has_figures and is_grouped and _is_header(upper)
 
 
@@ -156,6 +165,14 @@ def _headers(rows: list[list[str]], top: int) -> tuple[list[str], int]:
         return headers + rows[top][len(headers) :], top + 2
     has_data = any(any(row) for row in rows[top + 1 : top + _SAMPLE_ROWS])
     return (rows[top], top + 1) if has_data and _is_header(rows[top]) else ([], top)
+
+
+def _is_units(rows: list[list[str]]) -> bool:
+    """A row such as `, kg, £` between the headers and the figures."""
+    if len(rows) < 2 or not any(rows[0]):
+        return False
+    pairs = [(unit, below) for unit, below in zip_longest(*rows, fillvalue="") if unit.strip("-–")]
+    return bool(pairs) and all(_UNIT.fullmatch(unit) and is_figure(below) for unit, below in pairs)
 
 
 def _table_end(rows: list[list[str]], top: int, first: int) -> int:

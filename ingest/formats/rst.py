@@ -37,6 +37,8 @@ class _Reader:
         self._lines = lines
         self._styles: list[str] = []
         self._blocks: list[Block] = []
+        # Only `Name: value` lines so far, as at the top of a mail or a proposal.
+        self._in_header = True
 
     def blocks(self) -> list[Block]:
         resume = 0
@@ -109,7 +111,8 @@ class _Reader:
         lines = self._lines
         opening = lines[start]
         listed = LIST_ITEM.match(opening)
-        field = _OPTION.match(opening) or (len(self._blocks) == self._field_lines() and FIELD.match(opening))
+        field = _OPTION.match(opening) or (self._in_header and FIELD.match(opening))
+        self._in_header = self._in_header and bool(field)
         stop = start + 1
         while stop < end:
             line, deeper = lines[stop], _indent(lines[stop]) > _indent(opening)
@@ -129,13 +132,6 @@ class _Reader:
             return stop
         self._add(_plain(text[:-2].rstrip() + ":" if text != "::" else ""), start)
         return self._code(stop, self._indented_end(stop, _indent(lines[stop - 1])))
-
-    def _field_lines(self) -> int:
-        """How many of the first blocks are `Name: value` lines, as in a mail or a proposal."""
-        for count, block in enumerate(self._blocks):
-            if not isinstance(block, Paragraph) or not FIELD.match(block.text):
-                return count
-        return len(self._blocks)
 
     def _table(self, start: int, end: int) -> int:
         lines = self._lines

@@ -97,6 +97,9 @@ class PageText:
                     )
                     if either_way:
                         span.left, right = min(span.left, left), max(span.right, right)
+                    if end == span.order and word.start() - end < 3 and not span.text[0].isalnum():
+                        # A bullet's font has a height of its own, which is not the line's.
+                        span.top, span.bottom, height = top, max(bottom, top + 1), max(bottom - top, 1.0)
                     span.right, end = right, word.start()
                     continue
             self._finish(span, end)

@@ -11,7 +11,7 @@ from ingest.document import Place
 from ingest.formats.pdf.columns import regions
 from ingest.formats.pdf.margins import Page, strip_margins
 from ingest.formats.pdf.prose import PLAIN_TITLE_LEVEL, UNITS, is_units, prose_blocks
-from ingest.formats.pdf.spans import FIGURE, Row, close_stretched_spaces, tidy
+from ingest.formats.pdf.spans import FIGURE, Row, close_stretched_spaces, tidy, unfold_fields
 from ingest.formats.pdf.tables import FoundTable, find_tables
 from ingest.roles import is_header_name
 from ingest.sentences import split_sentences
@@ -34,7 +34,7 @@ def lay_out(pages: list[Page]) -> list[Block]:
         at = Place(page=page.number, page_label=page.label)
         own: list[Block] = []
         for region in regions(page.rows):
-            _add_region(own, close_stretched_spaces([tidy(row) for row in region]), body_size, at)
+            _add_region(own, close_stretched_spaces(unfold_fields([tidy(row) for row in region])), body_size, at)
         _continue_table(blocks, own, page)
         blocks += _stack_headings(own)
         blocks += [Paragraph(page.askew, at=at)] if page.askew else []
@@ -148,7 +148,7 @@ def _is_title_line(text: str) -> bool:
 
 
 def _lead_in(paragraph: str, units: str) -> tuple[str, str]:
-    start, end = split_sentences(paragraph)[-1]
+    start, end = max(split_sentences(paragraph), default=(0, 0))
     sentence = paragraph if _TABLE_TITLE.match(paragraph) else paragraph[start:end]
     if not (sentence.endswith(":") or re.search(r"\b(?:tab[el]|follow)", sentence, re.I)):
         return "", units

@@ -73,7 +73,9 @@ def _strip(page: Page, seen: dict[tuple[object, ...], set[int]], page_count: int
             in_margin = (row[0].bottom if is_top else page.height - row[0].top) < _MARGIN * page.height
             number = _PAGE_NUMBER.fullmatch(text)
             if number and (
-                repeated or in_margin or (not is_top and _stands_apart(page, is_top) and len(number[1]) < 4)
+                repeated
+                or in_margin
+                or (row[0].size < 1.3 * body_size and _stands_apart(page, is_top) and len(number[1]) < 4)
             ):
                 label = label or number[1]
             elif (

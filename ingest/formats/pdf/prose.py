@@ -45,7 +45,7 @@ def is_units(text: str) -> bool:
 
 def _groups(rows: list[Row], body_size: float) -> Iterator[list[Row]]:
     """Runs of lines in one style, with no more than the usual space between them."""
-    steps = [(lower[0].bottom - upper[0].bottom) / upper[0].height for upper, lower in pairwise(rows)]
+    steps = [(lower[0].bottom - upper[0].bottom) / _line_height(upper[0], lower[0]) for upper, lower in pairwise(rows)]
     running = sorted(step for step, lower in zip(steps, rows[1:], strict=True) if lower[0].text[0].islower())
     usual = min(running[len(running) // 3], 2.4) if running else min(1.3, max(min(steps, default=1), 1))
     group = rows[:1]
@@ -58,11 +58,17 @@ def _groups(rows: list[Row], body_size: float) -> Iterator[list[Row]]:
         yield group
 
 
+def _line_height(upper: Span, lower: Span) -> float:
+    """A line that begins in a typewriter font, or with a raised mark, has a lower box than its neighbours."""
+    return max(upper.height, min(lower.height, 1.5 * upper.height))
+
+
 def _parts_from(upper: Row, line: Span, extra_space: float, body_size: float) -> bool:
     above = upper[0]
     has_ended = bool(_SENTENCE_END.search(upper[-1].text[-8:]))
     if line.text[0].islower() and not has_ended:
-        return extra_space > 0.6 or (above.bold and not line.bold and above.text.isupper())
+        is_title = above.bold and not line.bold and (above.text.isupper() or above.size > _LARGER * line.size)
+        return extra_space > 0.6 or is_title
     is_resized = abs(above.size - line.size) > 0.12 * above.size
     if not is_resized and line.size > 1.3 * body_size:
         return extra_space > 0.6  # a title's lines are set wider apart
@@ -123,6 +129,8 @@ def _paragraphs(group: list[Row], right_edge: float) -> Iterator[str]:
 def _breaks(upper: Row, lower: Row, text: str, opening: str, right: float, is_narrow: bool) -> bool:
     above, span = upper[-1], lower[0]
     has_ended = bool(_SENTENCE_END.search(above.text[-8:]))
+    if span.top == upper[0].top:
+        return True  # the fields of a form, which stood side by side
     if text[0].islower() and not has_ended and not LIST_ITEM.match(text):
         return False
     word = len(text.split(None, 1)[0]) if text.isascii() or " " in text[:20] else 2

@@ -24,6 +24,8 @@ from ingest.formats.sniff import NEEDS_PASSWORD
 _PDFIUM = threading.Lock()
 # A scanner's stamp or a page number is all the text that a scanned page has.
 _STAMP_CHARACTERS = 120
+# OCR sees a digit or two in any photograph.
+_STRAY_CHARACTERS = 3
 # Shares of the page that pictures cover. Beside text a smaller one is an illustration, and alone it is a logo.
 _SCAN_SHARE, _SMALLEST_SHARE = 0.5, 0.02
 # Letters turned into outlines are a drawing each.
@@ -106,7 +108,7 @@ def _page(drawn: Any, number: int) -> tuple[Page, str, str]:
     with closing(drawn.render(scale=ocr.LONGEST_SIDE / max(width, height))) as bitmap:
         seen = ocr.read_picture(bitmap.to_pil(), height)
     text = " ".join(span.text for span in seen)
-    if len(text) <= len(own.text) and not is_garbled:
+    if len(text) <= max(len(own.text), _STRAY_CHARACTERS) and not is_garbled:
         return page, own.text, "" if spans else "held a picture in which OCR found no text"
     return (
         Page(number, height, form_rows(seen)),

@@ -159,3 +159,23 @@ def _is_bridged(before: Span, after: Span, near: list[Row]) -> bool:
         len(near) > 1 and after.left - before.right < 1.3 * after.height
     )
     return not is_aligned and any(span.left < before.right and after.left < span.right for span in spans)
+
+
+def unfold_fields(rows: list[Row]) -> list[Row]:
+    """`Name: | Ada | Port: | Marl` is two lines of a form. In a table, its cells would get headers not their own."""
+    unfolded: list[Row] = []
+    for row in rows:
+        labels = [index for index, span in enumerate(row) if span.text.endswith(":")] if len(row) > 2 else []
+        if labels[:1] != [0] or 1 in labels or not any(":" in span.text for span in row[2:]):
+            unfolded.append(row)
+            continue
+        for start, end in pairwise([*labels, len(row)]):
+            text = row_text(row[start:end])
+            unfolded.append(
+                [
+                    replace(
+                        row[0], text=text, right=row[0].left + row[end - 1].right - row[start].left, bold=False, cuts=[]
+                    )
+                ]
+            )
+    return unfolded

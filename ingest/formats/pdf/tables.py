@@ -25,6 +25,8 @@ _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\([\da-z]\)|[*⁰-⁹¹²³⁽⁾]+)?")
 _LONE_LINES = 5
 _HEADER_LINES = 7
 _LONGEST_HEADER = 50
+# A lone line this much larger than the rows is the heading of what follows.
+_HEADING_SIZE = 1.25
 # In heights of the text: the white space that ends a table.
 _TABLE_GAP = 3.2
 
@@ -78,6 +80,8 @@ def _end(rows: list[Row], first: int) -> int:
             last = index
             continue
         span = row[0]
+        if span.size > _HEADING_SIZE * rows[last][0].height and span.left < rows[last][0].right:
+            break
         runs_across = span.left < values_left - 6 * span.height and span.right > values_left + span.height
         if (
             runs_across
@@ -132,7 +136,9 @@ def _has_other_columns(rows: list[Row], first: int, index: int) -> bool:
     if index - first < 3 or gap_between(rows[index - 1], rows[index]) < 0.8 or _has_figures(rows[index]):
         return False
     known = [span for row in rows[first:index] for span in row[1:]]
-    return not any(min(abs(a.left - b.left), abs(a.centre - b.centre)) < 2 for a in rows[index][1:] for b in known)
+    cells = rows[index][1:]
+    aligned = sum(any(min(abs(a.left - b.left), abs(a.centre - b.centre)) < 2 for b in known) for a in cells)
+    return 2 * aligned < len(cells)
 
 
 def _is_last_cell_line(full: Row, above: Row, row: Row) -> bool:
@@ -184,8 +190,10 @@ def _header_count(rows: list[Row]) -> int:
         if len(labelled) < 2 or not _is_row_of_words(rows[labelled[1]], rows[first_figures]):
             return count
     top = rows[0]
+    if top[0].text.endswith(":") and len(top) > 1 and not top[-1].bold:
+        return 0
     if not top[-1].bold and (
-        top[0].text[0].isdigit() or top[-1].text.endswith(".") or len(top[-1].text) > _LONGEST_HEADER
+        top[0].text[0] in "0123456789-" or top[-1].text.endswith(".") or len(top[-1].text) > _LONGEST_HEADER
     ):
         return 0
     count, locked = 1, interlocks(rows)
