@@ -17,3 +17,7 @@ class Request:
     seconds: float | None = None
     after: str | None = None
     """The id of the run that this one follows up."""
+    web: bool = False
+    sources: tuple[str, ...] = ()
+    documents: tuple[str, ...] = ()
+    """Absolute paths and URLs."""

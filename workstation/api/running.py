@@ -1,6 +1,6 @@
 """Joins the loop and the report under one budget, and stores the run as it goes."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -10,10 +10,13 @@ from workstation.api.library import Libraries
 from workstation.api.models import Models
 from workstation.api.request import Request
 from workstation.api.runs import Runs
+from workstation.api.sources import Sources
 from workstation.core.claims import Evidence
-from workstation.core.errors import Cancelled
+from workstation.core.documents import Filters
+from workstation.core.errors import Cancelled, WorkstationError
 from workstation.core.progress import OnProgress
 from workstation.core.settings.load import Settings
+from workstation.core.settings.sources import SourceSettings
 from workstation.library.view import View
 from workstation.report.compose import compose
 from workstation.report.sections import count
@@ -27,6 +30,8 @@ from workstation.research.loop import research
 from workstation.research.metrics import Metrics, targets_for
 from workstation.research.result import Run
 from workstation.research.steering import Steering
+from workstation.sources.choice import choose
+from workstation.sources.held import Held
 from workstation.store.runs import RunStore, RunSummary
 
 NAMED_FILES = 3
@@ -46,10 +51,14 @@ class Runner:
         self, request: Request, steering: Steering, on_progress: OnProgress, resumed: RunSummary | None = None
     ) -> Generator[Event, None, None]:
         earlier = Runs(self._store).load(request.after) if request.after else None
-        within = Path(request.within) if request.within else None
+        narrowed = bool(request.within) or request.filters != Filters()
+        chosen = choose(self._settings.sources, web=request.web, names=request.sources, narrowed=narrowed)
+        destinations = Sources(self._settings, self._store).destinations(
+            web=request.web, sources=request.sources, documents=request.documents, narrowed=narrowed
+        )
         model, why_none = self._models.language_model()
         self._library.use(request.library)
-        view = self._library.view(within=within, filters=request.filters, on_progress=on_progress)
+        view = self._view(request, on_progress, optional=bool(chosen or request.documents) and not narrowed)
         encoders = self._models.encoders
         encoders.warm("embedder", "reranker", "reader")
         stored = to_json(Request, request)
@@ -58,19 +67,19 @@ class Runner:
             self._store.restart(summary.id, stored)
         inquiry = Inquiry(
             in_full(request.question, earlier) if earlier else request.question,
-            view,
+            view or Held(encoders),
             encoders,
             _with_options(self._settings, request),
             Journal(self._store.journal(summary.id), partial(self._store.remember, summary.id)),
             steering,
             date.fromisoformat(summary.started[:10]),
             earlier=[one.passage for claim in earlier.claims for one in claim.evidence if _is_current(view, one)]
-            if earlier
+            if earlier and view
             else (),
         )
         advisor = Advisor(inquiry, model)
         inquiry.judge = advisor.judge if model else None
-        for text in filter(None, (why_none, *_what_the_view_lacks(view))):
+        for text in filter(None, (why_none, *(_what_the_view_lacks(view) if view else ()))):
             inquiry.notice(text)
         blank = Run(
             summary.id,
@@ -89,7 +98,12 @@ class Runner:
             summary.started,
             model and model.name,
         )
-        for event in _events(inquiry, advisor, blank):
+        hosts = tuple(dict.fromkeys(one.host for one in destinations))
+        if chosen or request.documents:
+            events = self._events_with_sources(inquiry, advisor, blank, hosts, request, chosen)
+        else:
+            events = _events(inquiry, advisor, blank)
+        for event in events:
             if isinstance(event, Finished):
                 run = event.run
                 paths = {source.document.location for source in run.sources}
@@ -103,12 +117,45 @@ class Runner:
                     f"Run {summary.id} was left unfinished.", f"Go on with: workstation resume {summary.id}"
                 )
 
+    def _view(self, request: Request, on_progress: OnProgress, *, optional: bool) -> View | None:
+        """A run that has other sources can do without a library, but not with a damaged one."""
+        within = Path(request.within) if request.within else None
+        try:
+            return self._library.view(within=within, filters=request.filters, on_progress=on_progress)
+        except WorkstationError as error:
+            if optional and type(error) is WorkstationError:
+                return None
+            raise
+
+    def _events_with_sources(
+        self,
+        inquiry: Inquiry,
+        advisor: Advisor,
+        blank: Run,
+        hosts: tuple[str, ...],
+        request: Request,
+        chosen: Mapping[str, SourceSettings],
+    ) -> Iterator[Event]:
+        from workstation.api.reaching import account, reaching
+
+        library_size = inquiry.shelf.size()
+        with reaching(inquiry, request, chosen, advisor.model, self._store, blank.id) as beyond:
+            yield from _opening(inquiry, blank, hosts)
+            stopped = yield from research(inquiry, advisor, beyond)
+            places = account(inquiry, beyond, library_size, len(request.documents))
+            inquiry.budget.queries += len(beyond.answers)
+            run = yield from compose(inquiry, advisor, stopped, blank, places)
+        yield Finished(replace(run, requests=tuple(Sources(self._settings, self._store).requests(run.id))))
+
+
+def _opening(inquiry: Inquiry, blank: Run, hosts: tuple[str, ...] = ()) -> Iterator[Event]:
+    targets = targets_for(inquiry.settings)
+    yield Started(blank.id, blank.question, inquiry.depth, targets, inquiry.budget.limits, blank.model, hosts)
+    yield from inquiry.drain()
+
 
 def _events(inquiry: Inquiry, advisor: Advisor, blank: Run) -> Iterator[Event]:
-    yield Started(
-        blank.id, blank.question, inquiry.depth, targets_for(inquiry.settings), inquiry.budget.limits, blank.model
-    )
-    yield from inquiry.drain()
+    yield from _opening(inquiry, blank)
     stopped = yield from research(inquiry, advisor)
     yield Finished((yield from compose(inquiry, advisor, stopped, blank)))
 

@@ -5,6 +5,8 @@ from workstation.core.documents import Document, Hit, Passage
 from workstation.core.progress import Progress
 from workstation.research.budget import Limits, Usage
 from workstation.research.events import (
+    ApprovalAnswered,
+    ApprovalNeeded,
     ClaimFound,
     ConflictFound,
     CycleEnded,
@@ -25,9 +27,13 @@ from workstation.research.metrics import Metrics
 from workstation.research.plan import Query, Topic
 from workstation.research.result import Line, Run, Section, Source
 from workstation.research.steering import Steering
+from workstation.sources.log import Exchange
+from workstation.sources.source import Snapshot
 from workstation.store.runs import RunSummary
 
 __all__ = [
+    "ApprovalAnswered",
+    "ApprovalNeeded",
     "Claim",
     "ClaimFound",
     "Conflict",
@@ -37,6 +43,7 @@ __all__ = [
     "Document",
     "Event",
     "Evidence",
+    "Exchange",
     "Finished",
     "Hit",
     "Limits",
@@ -55,6 +62,7 @@ __all__ = [
     "Section",
     "SectionWritten",
     "Side",
+    "Snapshot",
     "Source",
     "Started",
     "Steered",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack, get_args
@@ -11,12 +11,14 @@ from workstation.api.library import NO_FILTERS, Libraries
 from workstation.api.models import Models
 from workstation.api.request import Request
 from workstation.api.runs import Runs
+from workstation.api.sources import Sources
 from workstation.core.documents import Filters, Hit
 from workstation.core.errors import UsageError
 from workstation.core.plain import one_line
 from workstation.core.progress import OnProgress, ignore_progress
 from workstation.core.settings.load import find_home, load_settings
 from workstation.core.settings.research import Depth, Rigour
+from workstation.sources.choice import is_url
 from workstation.store.runs import RunStore
 
 if TYPE_CHECKING:
@@ -42,6 +44,12 @@ class Options(TypedDict, total=False):
     seconds: float | None
     after: str | None
     """A stored run that this question follows up."""
+    web: bool
+    """Also search the outside sources, in this run only."""
+    sources: Sequence[str]
+    """Also use these sources of `config.toml`."""
+    documents: Sequence[str | Path]
+    """Also read these files and URLs, in this run only."""
     steering: Steering | None
     on_progress: OnProgress
     """Told of any indexing that has to come first."""
@@ -67,6 +75,7 @@ class Workstation:
         self.settings = load_settings(self.home, flags)
         self._store = RunStore(self.home / "runs.sqlite3")
         self.runs = Runs(self._store)
+        self.sources = Sources(self.settings, self._store)
         self.models = Models(self.settings, self.home)
         self.library = Libraries(self.settings, self.home, self.models, self.runs)
 
@@ -101,6 +110,12 @@ class Workstation:
             options.get("depth"),
             options.get("rigour"),
             options.get("seconds"),
+            web=options.get("web", False),
+            sources=tuple(options.get("sources", ())),
+            documents=tuple(
+                one if is_url(one) else str(Path(one).expanduser().absolute())
+                for one in map(str, options.get("documents", ()))
+            ),
         )
         if after:
             earlier = self.runs.summary(after)
@@ -188,4 +203,7 @@ def _checked(question: str, options: Options) -> str:
             raise UsageError(f'There is no {name} "{value}".', f"Choose one of: {', '.join(get_args(allowed))}.")
     if (seconds := options.get("seconds")) is not None and not 0 < seconds < float("inf"):
         raise UsageError(f"The time must be more than 0 seconds, not {seconds:g}.")
+    for location in map(str, options.get("documents", ())):
+        if not is_url(location) and not Path(location).expanduser().is_file():
+            raise UsageError(f"There is no file {location}.", "Give a file or a URL; for a folder, use --in.")
     return question

@@ -34,6 +34,9 @@ def ask(
     rigour: Annotated[Rigour | None, Option(help="How high the targets are.")] = None,
     seconds: Annotated[float | None, Option("--time", metavar="SECONDS", help="The time for the whole run.")] = None,
     after: Annotated[str | None, Option(metavar="RUN", help="Follow up a stored run, such as 'last'.")] = None,
+    web: Annotated[bool, Option("--web", help="Also search outside, with your own words only.")] = False,
+    sources: Annotated[list[str] | None, Option("--source", metavar="NAME", help="Also use this source.")] = None,
+    documents: Annotated[list[str] | None, Option("--doc", metavar="FILE|URL", help="Also read this.")] = None,
     batch: options.Batch = None,
     as_json: options.Json = False,
     quiet: Quiet = False,
@@ -60,10 +63,11 @@ def ask(
             def start(steering: Steering, display: Display) -> Iterator[Event]:
                 return workstation.stream(
                     text, within=place or within, filters=filters, depth=depth, rigour=rigour, seconds=seconds,
-                    after=after, steering=steering, on_progress=display,
+                    after=after, web=web, sources=sources or (), documents=documents or (),
+                    steering=steering, on_progress=display,
                 )  # fmt: skip
 
-            return _watch(start, quiet or bool(batch), told)
+            return _watch(start, quiet or bool(batch), told, may_ask=not batch)
 
         def row(text: str, place: Path | None) -> dict[str, Any]:
             run = answer(text, place)
@@ -112,12 +116,15 @@ def _finish(run: Run, as_json: bool) -> None:
         raise Exit(130)
 
 
-def _watch(start: Callable[[Steering, Display], Iterator[Event]], quiet: bool, told: set[str]) -> Run:
+def _watch(
+    start: Callable[[Steering, Display], Iterator[Event]], quiet: bool, told: set[str], *, may_ask: bool = True
+) -> Run:
     """Shows a run's progress on stderr. Notices are shown even when it is `quiet`, each once."""
-    from workstation.api.types import Finished, Notice, Steering
+    from workstation.api.types import ApprovalNeeded, Finished, Notice, Steering
     from workstation.cli.trace import describe
 
-    steering, display = Steering(), Display()
+    on_a_terminal = bool(sys.stdin and sys.stdin.isatty()) and sys.stderr.isatty()
+    steering, display = Steering(asks_approval=may_ask and on_a_terminal), Display()
     events = start(steering, display)
     # Until the first event there is only indexing, which Ctrl-C may simply end.
     first = next(events)
@@ -126,11 +133,25 @@ def _watch(start: Callable[[Steering, Display], Iterator[Event]], quiet: bool, t
         for event in chain([first], events):
             if isinstance(event, Finished):
                 return event.run
+            if isinstance(event, ApprovalNeeded):
+                _ask_approval(event.text, event.hosts, steering)
             for line in describe(event, full=False):
                 if not quiet or (isinstance(event, Notice) and line not in told):
                     told.add(line)
                     output.note(line)
     raise AssertionError("a run ends with Finished")
+
+
+def _ask_approval(query: str, hosts: tuple[str, ...], steering: Steering) -> None:
+    output.note(f"This query has words from your documents:\n\n    {query}\n")
+    print(f"Send it to {' and '.join(hosts)}? [y/N] ", end="", file=sys.stderr, flush=True)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        steering.approve(query) if sys.stdin.readline().strip().lower() in ("y", "yes") else steering.refuse(query)
+    except KeyboardInterrupt:
+        steering.wrap_up()
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @contextmanager

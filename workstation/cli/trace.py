@@ -12,6 +12,8 @@ def describe(event: t.Event, *, full: bool) -> Iterator[str]:
     match event:
         case t.Started():
             yield f"Run {event.run}: depth {event.depth}, {event.model or 'no language model'}"
+            if event.hosts:
+                yield f"It may contact: {'; '.join(event.hosts)}"
         case t.Notice(text) | t.Steered(text):
             yield one_line(text)
         case t.PlanChanged(topics) if full:
@@ -23,6 +25,8 @@ def describe(event: t.Event, *, full: bool) -> Iterator[str]:
             private = " (private)" * (full and query.private)
             where = "" if event.source == "library" else f" in {event.source}"
             yield f"  {query.move}{where}: {one_line(words, None if full else 80)}{private} -> {useful} new of {hits}"
+        case t.ApprovalAnswered(text, approved):
+            yield f"  {'approved' if approved else 'refused'}: {one_line(text)}"
         case t.ClaimFound(_, claim) if full or claim.answer:
             yield f"  claim ({claim.certainty}): {one_line(claim.text, None if full else 100)}"
         case t.ConflictFound(_, conflict):
@@ -38,6 +42,12 @@ def describe(event: t.Event, *, full: bool) -> Iterator[str]:
                 yield f"  gap: {one_line(event.gap, None if full else 100)}"
         case t.Stopped(reason, detail):
             yield f"Stopped ({reason}): {detail}"
+
+
+def request_line(request: t.Exchange) -> str:
+    body = f" with {request.body}" if request.body else ""
+    outcome = request.outcome if request.sent else f"not sent: {request.outcome}"
+    return one_line(f"{request.at} {request.source}: {request.method} {request.url}{body} -> {outcome}")
 
 
 def plan_lines(topics: tuple[t.Topic, ...], parent: str | None = None, depth: int = 1) -> Iterator[str]:

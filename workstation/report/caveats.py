@@ -43,7 +43,7 @@ def closest(inquiry: Inquiry, track: Track) -> Evidence | None:
     return next((one.assessment.closest for one in (track, *inquiry.below(track)) if one.assessment.closest), None)
 
 
-def not_found(inquiry: Inquiry, unanswered: Sequence[Track]) -> list[Section]:
+def not_found(inquiry: Inquiry, unanswered: Sequence[Track], places: str = "") -> list[Section]:
     lines = []
     for track in unanswered:
         branch = (track, *inquiry.below(track))
@@ -51,7 +51,7 @@ def not_found(inquiry: Inquiry, unanswered: Sequence[Track]) -> list[Section]:
         tried = "; ".join(f"“{one_line(text, 70)}”" for text in sent[:QUERIES_SHOWN])
         more = f", and {len(sent) - QUERIES_SHOWN} more" if len(sent) > QUERIES_SHOWN else ""
         where = (
-            f"Searched {count(inquiry.shelf.size(), 'document')} for {tried}{more}."
+            f"Searched {places or count(inquiry.shelf.size(), 'document')} for {tried}{more}."
             if sent
             else "It was not searched for."
         )
@@ -68,12 +68,13 @@ def not_found(inquiry: Inquiry, unanswered: Sequence[Track]) -> list[Section]:
 
 
 def confidence(
-    inquiry: Inquiry, claims: Sequence[Claim], metrics: Metrics, stopped: Stopped, model: str | None
+    inquiry: Inquiry, claims: Sequence[Claim], metrics: Metrics, stopped: Stopped, model: str | None, places: str = ""
 ) -> Section:
     budget = inquiry.budget
     said = [
         f"The search stopped after {count(budget.cycles, 'cycle')} and {count(budget.queries, 'query', 'queries')}, as {stopped.detail}."
     ]
+    said += [f"It looked in {places}."] if places else []
     if claims:
         single = sum(claim.origins < 2 for claim in claims)
         lacking = sum(topic.status == "no_sources" for topic in inquiry.topics)

@@ -18,6 +18,7 @@ from workstation.research.metrics import measure
 from workstation.research.numbering import number_sources
 from workstation.research.ranking import most_useful_first
 from workstation.research.result import Line, Run, RunStatus, Section
+from workstation.research.statements import most_telling
 from workstation.research.track import Conclusion, Track
 
 KEY_POINTS = 3
@@ -26,8 +27,10 @@ NOT_FOUND = "Not found. The sources that were searched do not answer this."
 Concluded = tuple[Track, Conclusion | None]
 
 
-def compose(inquiry: Inquiry, advisor: Advisor, stopped: Stopped, blank: Run) -> Generator[Event, None, Run]:
-    """`blank` has what was known of the run when it began."""
+def compose(
+    inquiry: Inquiry, advisor: Advisor, stopped: Stopped, blank: Run, places: str = ""
+) -> Generator[Event, None, Run]:
+    """`blank` has what was known of the run when it began. `places` says where it looked, if not just in the library."""
     concluded, opening = _answer(inquiry, advisor)
     yield from inquiry.drain()
     found = [one for _, one in concluded if one]
@@ -44,8 +47,8 @@ def compose(inquiry: Inquiry, advisor: Advisor, stopped: Stopped, blank: Run) ->
         *(section for track, one in concluded if one for section in findings(track, one, alone=len(concluded) == 1)),
         *conflict_sections(conflicts),
         *caveats.outdated(inquiry, [] if is_list else [passage.document for passage in passages[:2] + quoted]),
-        *caveats.not_found(inquiry, [track for track, one in concluded if not one]),
-        caveats.confidence(inquiry, claims, metrics, stopped, blank.model),
+        *caveats.not_found(inquiry, [track for track, one in concluded if not one], places),
+        caveats.confidence(inquiry, claims, metrics, stopped, blank.model, places),
     )
     cited = [evidence for section in sections for line in section.lines for evidence in line.evidence]
     claims = [*(_inferred(track, one) for track, one in concluded if one and one.steps), *claims]
@@ -96,7 +99,7 @@ def _answer(inquiry: Inquiry, advisor: Advisor) -> tuple[list[Concluded], list[L
             track.update(status="answered", answer=found.answer)
             lines += filter(None, (answer_line(track, found, with_question=len(questions) > 1), sentence))
         elif found:
-            lines += summarise(inquiry, advisor, track, found) or _key_points(found)
+            lines += summarise(inquiry, advisor, track, found) or _key_points(inquiry, track, found)
         else:
             track.update(status="no_sources" if track.sent or inquiry.children(track) else "open")
             lines.append(Line(NOT_FOUND, label=track.topic.text if len(questions) > 1 else ""))
@@ -104,9 +107,8 @@ def _answer(inquiry: Inquiry, advisor: Advisor) -> tuple[list[Concluded], list[L
     return concluded, lines
 
 
-def _key_points(found: Conclusion) -> list[Line]:
-    best = sorted(found.claims, key=lambda claim: (claim.outdated, -claim.strength))
-    return [claim_line(claim, brief=True) for claim in best[:KEY_POINTS]]
+def _key_points(inquiry: Inquiry, track: Track, found: Conclusion) -> list[Line]:
+    return [claim_line(claim, brief=True) for claim in most_telling(inquiry, track, found.claims)[:KEY_POINTS]]
 
 
 def _direct_answer(found: Conclusion | None, opening: list[Line]) -> str | None:

@@ -34,6 +34,16 @@ def take_commands(inquiry: Inquiry, *, between_cycles: bool = True) -> Iterator[
             steering.wait(POLL_SECONDS)
 
 
+def added_topics(inquiry: Inquiry, after_cycle: int) -> Iterator[tuple[str, Track]]:
+    """What the user typed to add a topic after that cycle, with the topic, unless they took it back at once."""
+    given = inquiry.journal.recall(("commands", after_cycle), list[Command]) or []
+    changed = {command.target for command in given if command.action in ("edit", "drop")}
+    for command in given:
+        track = inquiry.typed.get(command.text) if command.action == "add" else None
+        if track and track.id not in changed:
+            yield command.text, track
+
+
 def _apply(inquiry: Inquiry, commands: list[Command]) -> Iterator[Event]:
     for command in commands:
         yield Steered(_carry_out(inquiry, command))
@@ -51,7 +61,8 @@ def _carry_out(inquiry: Inquiry, command: Command) -> str:
     if command.action in ("add", "edit") and not command.text.strip():
         return "A topic cannot be empty."
     if command.action == "add":
-        _prefer(inquiry, plan(inquiry, command.text, inquiry.root), liked=True)
+        inquiry.typed[command.text] = plan(inquiry, command.text, inquiry.root)
+        _prefer(inquiry, inquiry.typed[command.text], liked=True)
         return f"Added the topic: {command.text}"
     track = inquiry.tracks.get(command.target)
     if track is None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from workstation.core.claims import Claim, Conflict
+from workstation.core.documents import Document
 from workstation.core.settings.research import Depth
 from workstation.research.budget import Limits
 from workstation.research.metrics import Metrics
@@ -20,6 +21,8 @@ class Started:
     targets: Metrics
     limits: Limits
     model: str | None
+    hosts: tuple[str, ...] = ()
+    """Where its sources are. Empty if it contacts none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,24 @@ class Searched:
     useful: int
     """The hits that were new to the topic and passed the relevance filter."""
     source: str = "library"
+    documents: tuple[Document, ...] = ()
+    """Those of the useful hits, the best first."""
+
+
+@dataclass(frozen=True, slots=True)
+class ApprovalNeeded:
+    """A query with words from private documents waits for `Steering.approve` or `Steering.refuse`."""
+
+    text: str
+    """All that would be sent."""
+    topic: str
+    hosts: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ApprovalAnswered:
+    text: str
+    approved: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +141,8 @@ Event = (
     | PlanProposed
     | CycleStarted
     | Searched
+    | ApprovalNeeded
+    | ApprovalAnswered
     | ClaimFound
     | ConflictFound
     | ModelCalled

@@ -49,6 +49,8 @@ class Inquiry:
         self.budget = Budget(limits_for(self.settings, self.depth))
         self.compass = Compass(self.settings)
         self.tracks: dict[str, Track] = {}
+        self.typed: dict[str, Track] = {}
+        """The topics that the user added, by the very words."""
         self.successors: dict[str, Successor] = {}
         self.liked: set[str] = set()
         self.excluded: set[str] = set()

@@ -1,6 +1,7 @@
 """The research loop, as one stream of events."""
 
 from collections.abc import Generator, Iterator
+from typing import Protocol
 
 from workstation.core.claims import Claim
 from workstation.research import agenda as topics
@@ -26,7 +27,17 @@ from workstation.research.search import send, successor_query
 from workstation.research.stopping import STOP_WORDS, Standing, StopReason, stop_reason
 
 
-def research(inquiry: Inquiry, advisor: Advisor) -> Generator[Event, None, Stopped]:
+class Reach(Protocol):
+    """How an inquiry gets more onto its shelf from the sources."""
+
+    def gather(self, inquiry: Inquiry, agenda: Agenda) -> Iterator[Event]:
+        """Fetches for a cycle's queries, before they are run on the shelf."""
+
+    def last_resort(self, inquiry: Inquiry) -> Generator[Event, None, Agenda]:
+        """One more cycle's work, for an inquiry that has run dry."""
+
+
+def research(inquiry: Inquiry, advisor: Advisor, reach: Reach | None = None) -> Generator[Event, None, Stopped]:
     advisor.warm()
     plan(inquiry, inquiry.text)
     add_model_plan(inquiry, advisor)
@@ -40,11 +51,14 @@ def research(inquiry: Inquiry, advisor: Advisor) -> Generator[Event, None, Stopp
         yield from take_commands(inquiry)
         agenda = topics.rank_topics(inquiry)
         if reason := _reason_to_stop(inquiry, agenda):
-            break
+            may_go_on = reason not in ("user", "budget") and inquiry.budget.left().cycles > 0
+            if not (reach and may_go_on and (agenda := (yield from reach.last_resort(inquiry)))):
+                break
         agenda = agenda[: inquiry.settings.topics_per_cycle]
         inquiry.budget.cycles += 1
         yield CycleStarted(inquiry.budget.cycles, tuple(track.id for track, _ in agenda))
         queries, known = inquiry.budget.queries, len(inquiry.tracks)
+        yield from reach.gather(inquiry, agenda) if reach else ()
         yield from _search_and_read(inquiry, agenda)
         for track in reversed(list(inquiry.tracks.values())):
             if track.topic.status != "irrelevant":

@@ -9,6 +9,8 @@ from workstation.research.budget import Usage
 from workstation.research.metrics import Metrics
 from workstation.research.plan import Topic
 from workstation.research.stopping import StopReason
+from workstation.sources.log import Exchange
+from workstation.sources.source import RETRIEVED
 
 RunStatus = Literal["answered", "partial", "not_found"]
 
@@ -43,6 +45,7 @@ class Source:
             "authors": list(meta.authors),
             "date_source": meta.date_source,
             "version": document.version,
+            "retrieved": meta.fields.get(RETRIEVED),
         }
 
 
@@ -110,6 +113,8 @@ class Run:
     model: str | None = None
     notices: tuple[str, ...] = ()
     provenance: dict[str, Any] = field(default_factory=dict, hash=False)
+    requests: tuple[Exchange, ...] = ()
+    """Every request to a source."""
 
     def citations(self, evidence: tuple[Evidence, ...]) -> list[int]:
         return citations(self.sources, evidence)
@@ -132,6 +137,7 @@ class Run:
             "model": self.model,
             "notices": list(self.notices),
             "provenance": self.provenance,
+            "requests": [asdict(request) for request in self.requests],
         }
 
     def _claim_json(self, claim: Claim) -> dict[str, Any]:

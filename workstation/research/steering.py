@@ -19,7 +19,10 @@ class Command:
 class Steering:
     """The user's hand on one run. The loop takes the commands before each cycle, and pauses between searches."""
 
-    def __init__(self, *, review_plan: bool = False) -> None:
+    def __init__(self, *, review_plan: bool = False, asks_approval: bool = False) -> None:
+        self.asks_approval = asks_approval
+        """Whether someone will answer `ApprovalNeeded`. If not, every such query is refused."""
+        self.approvals: dict[str, bool] = {}
         self.review_plan = review_plan
         """Whether the run waits, after `PlanProposed`, for `go_on`."""
         self.stopping = threading.Event()
@@ -49,6 +52,13 @@ class Steering:
 
     def go_deeper(self) -> None:
         self._commands.append(Command("deeper"))
+
+    def approve(self, query: str) -> None:
+        """Lets exactly this text go to the run's outside sources."""
+        self.approvals[query] = True
+
+    def refuse(self, query: str) -> None:
+        self.approvals[query] = False
 
     def pause(self) -> None:
         self._running.clear()

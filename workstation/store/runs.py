@@ -35,6 +35,14 @@ MIGRATIONS = (
         CREATE INDEX quoted_by_run ON quoted (run);
         """,
     ),
+    Migration(
+        "requests",
+        """
+        CREATE TABLE requests (
+            run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, id TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (run, id)
+        );
+        """,
+    ),
 )
 
 
@@ -91,6 +99,14 @@ class RunStore:
         self._write_quoting(
             "INSERT OR REPLACE INTO journal SELECT id, ?, ? FROM runs WHERE id = ?", (key, body), run, paths
         )
+
+    def log_request(self, run: str, request: str, body: str) -> None:
+        """Adds a request to the run's log, or brings it up to date. Resuming a run leaves the log as it is."""
+        sql = "INSERT INTO requests SELECT id, ?, ? FROM runs WHERE id = ?"
+        self._write(f"{sql} ON CONFLICT (run, id) DO UPDATE SET body = excluded.body", request, body, run)
+
+    def requests(self, run: str) -> list[str]:
+        return [str(body) for (body,) in self._read("SELECT body FROM requests WHERE run = ? ORDER BY rowid", run)]
 
     def finish(
         self, run: str, status: str, answer: str | None, report: str, result: str, paths: Collection[str]

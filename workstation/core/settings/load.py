@@ -13,6 +13,7 @@ from workstation.core.settings.fields import BadValue, build
 from workstation.core.settings.library import LibrarySettings
 from workstation.core.settings.models import ModelSettings
 from workstation.core.settings.research import ResearchSettings
+from workstation.core.settings.sources import NetworkSettings, SourceSettings, check_sources
 
 FORMAT = 1
 
@@ -34,6 +35,11 @@ class Settings:
     library: LibrarySettings = field(default_factory=LibrarySettings)
     evidence: EvidenceSettings = field(default_factory=EvidenceSettings)
     research: ResearchSettings = field(default_factory=ResearchSettings)
+    sources: dict[str, SourceSettings] = field(default_factory=dict)
+    network: NetworkSettings = field(default_factory=NetworkSettings)
+
+    def __post_init__(self) -> None:
+        check_sources(self.sources)
 
 
 def find_home(given: str | Path | None = None) -> Path:
