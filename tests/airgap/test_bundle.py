@@ -20,6 +20,7 @@ from workstation.models.bundle.target import make_target
 from workstation.models.bundle.wheels import gather, repack
 from workstation.models.profiles import load_profile
 
+ELF_X86_64 = b"\x7fELF" + bytes(14) + b"\x3e\x00"
 FIND_HOME = "import os\ndef find_home(): return os.environ['WORKSTATION_HOME']"
 
 
@@ -188,9 +189,17 @@ def test_of_the_settings_only_the_choice_of_models_crosses(home):
     ],
 )
 def test_a_wrong_request_is_refused_before_anything_is_fetched(tmp_path, options, cause):
-    (tmp_path / "ollama").write_bytes(b"\x7fELF" + bytes(14) + b"\x3e\x00")
+    (tmp_path / "ollama").write_bytes(ELF_X86_64)
     (tmp_path / "cut.zip").write_bytes(b"PK")
     options = {name: tmp_path / value if name == "ollama" else value for name, value in options.items()}
     with pytest.raises(UsageError, match=cause):
         make_bundle(Workstation().models, tmp_path, **options)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cut.zip", "ollama"]
+
+
+def test_of_a_shared_prefix_only_ollama_is_packed(tmp_path):
+    for name in ("bin/ollama", "bin/other", "lib/ollama/cpu.so", "lib/other.so"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(ELF_X86_64)
+    packed = contents.ollama_files(tmp_path, make_target("linux-x86_64"), tmp_path / "unused")
+    assert sorted(packed) == ["ollama/bin/ollama", "ollama/lib/ollama/cpu.so"]

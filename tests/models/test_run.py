@@ -78,8 +78,12 @@ def test_pips_own_index_is_noticed(monkeypatch):
     assert pip_has_own_sources(sys.executable)
 
 
+def pinned(lines):
+    return {(canonicalize_name(pin.name), str(pin.specifier)) for pin in map(Requirement, lines)}
+
+
 def test_the_constraints_agree_with_every_pin():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    constraints = set((ROOT / "constraints.txt").read_text().splitlines())
+    constraints = pinned(line for line in (ROOT / "constraints.txt").read_text().splitlines() if "==" in line)
     for group in (project["dependencies"], *project["optional-dependencies"].values()):
-        assert {f"{canonicalize_name(pin.name)}{pin.specifier}" for pin in map(Requirement, group)} <= constraints
+        assert pinned(group) <= constraints

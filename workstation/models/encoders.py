@@ -148,7 +148,7 @@ class Encoders:
     def _run(self, role: Role, inputs: list[Texts]) -> list[Floats]:
         model = self._load(role)
         limit = self.installed(role).window * _CHARACTERS_A_TOKEN
-        tokens = [model.tokenizer.encode(*(text[:limit] for text in texts)) for texts in inputs]
+        tokens = [model.tokenizer.encode(first[:limit], rest[0][:limit] if rest else None) for first, *rest in inputs]
         return model.network.run(tokens, self._threads)
 
     def _read(self, role: Role, inputs: list[Texts]) -> list[Floats]:

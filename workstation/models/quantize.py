@@ -99,7 +99,7 @@ def quantize(graph: Path, samples: Sequence[Encoding]) -> bytes:
         product = rewriter.add("DynamicQuantizeMatMul", levelled, *stored, domain="com.microsoft")
         rewriter.add("Add", rewriter.add("Mul", product, peaks), rewriter.constant(bias), output=output)
     rewriter.finish()
-    return model.SerializeToString()
+    return bytes(model.SerializeToString())
 
 
 def round_weights(weights: Floats) -> tuple[Any, Floats]:

@@ -70,11 +70,18 @@ def ollama_files(given: Path, target: Target, scratch: Path) -> Contents:
         except (shutil.ReadError, EOFError) as error:
             raise UsageError(f"{given} cannot be unpacked.", fix) from error
         given = scratch
-    found = {p.relative_to(given).as_posix(): p for p in visible_files(given)} if given.is_dir() else {program: given}
+    found = {p.relative_to(given).as_posix(): p for p in _own_files(given)} if given.is_dir() else {program: given}
     path = found.get(f"bin/{program}") or found.get(program)
     if path is None or not _runs_on(path, target):
         raise UsageError(f"{given} is not an Ollama for {target.platform}.", fix)
     return {f"ollama/{name}": path for name, path in found.items()}
+
+
+def _own_files(folder: Path) -> list[Path]:
+    """In a prefix such as /usr/local, only Ollama's."""
+    if any(path.stem != "ollama" for path in folder.glob("bin/*")):
+        return [*folder.glob("bin/ollama"), *visible_files(folder / "lib" / "ollama")]
+    return visible_files(folder)
 
 
 def _runs_on(program: Path, target: Target) -> bool:

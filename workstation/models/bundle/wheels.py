@@ -61,8 +61,8 @@ def gather(requirements: Sequence[Requirement], target: Target, folder: Path, on
     while requirements:
         have = _by_name(folder)
         if wanted := [one for one in requirements if canonicalize_name(one.name) not in have]:
-            names = ", ".join(dict.fromkeys(one.name for one in wanted))
-            on_progress(Progress("Fetching", len(have), None, "wheels", names))
+            total = len(have) + len({canonicalize_name(one.name) for one in wanted})
+            on_progress(Progress("Fetching", len(have), total, "wheels", f"for {target.platform}"))
             _fetch(wanted, target, folder)
             have = _by_name(folder)
         layer: list[Requirement] = []
@@ -102,26 +102,28 @@ def _needs(wheel: Path, extra: str, target: Target) -> Iterator[Requirement]:
 
 
 def _fetch(requirements: Iterable[Requirement], target: Target, folder: Path) -> None:
-    specs = {f"{canonicalize_name(one.name)}{one.specifier}": canonicalize_name(one.name) for one in requirements}
-    pins = ["--no-deps", f"--constraint={shipped_file('constraints.txt')}"]
-    download = ["download", *pins, "--only-binary=:all:", f"--dest={folder}", *target.pip_options()]
-    torch = [spec for spec, name in specs.items() if name == "torch"]
-    if torch and target.system == "linux" and not pip_has_own_sources(sys.executable):
-        if problem := _pip(*download, f"--index-url={CPU_INDEX}", *torch):
-            raise WorkstationError(f"Could not fetch PyTorch's CPU build: {problem}.", "Check the connection.")
-        specs = {spec: name for spec, name in specs.items() if name != "torch"}
-    while specs and (problem := _pip(*download, *specs)):
-        # A few packages publish only their source. One in pure Python can be built here for any machine.
-        unmatched = re.search(r"No matching distribution found for ([\w.-]+)", problem)
-        name = canonicalize_name(unmatched[1]) if unmatched else None
-        unbuilt = [spec for spec in specs if specs[spec] == name]
-        built = unbuilt and not _pip("wheel", *pins, f"--no-binary={name}", f"--wheel-dir={folder}", *unbuilt)
-        if not (name and built and _by_name(folder)[name].name.endswith("-none-any.whl")):
+    # Given as constraints, the pins would turn "no wheel for this package" into a conflict that names none.
+    lines = shipped_file("constraints.txt").read_text(encoding="utf-8").splitlines()
+    pins: dict[str, str] = {canonicalize_name(line.partition("==")[0]): line for line in lines if "==" in line}
+    named: dict[str, Requirement] = {canonicalize_name(one.name): one for one in requirements}
+    specs = {name: pins.get(name, f"{name}{one.specifier}") for name, one in named.items()}
+    download = ["download", "--no-deps", "--only-binary=:all:", f"--dest={folder}", *target.pip_options()]
+    from_cpu_index = "torch" in specs and target.system == "linux" and not pip_has_own_sources(sys.executable)
+    if from_cpu_index and (problem := _pip(*download, f"--index-url={CPU_INDEX}", specs.pop("torch"))):
+        raise WorkstationError(f"Could not fetch PyTorch's CPU build: {problem}.", "Check the connection.")
+    while specs and (problem := _pip(*download, *specs.values())):
+        unmatched = re.search(r"No matching distribution found for ([\w-]+)", problem)
+        if not (unmatched and unmatched[1] in specs and _build_pure(unmatched[1], specs.pop(unmatched[1]), folder)):
             raise WorkstationError(
                 f"Could not fetch the packages for {target.platform} with Python {target.python}: {problem}.",
-                "Check the connection, and pip's settings.",
+                "Check the connection and pip's settings, or try another --python.",
             )
-        specs = {spec: other for spec, other in specs.items() if other != name}
+
+
+def _build_pure(name: str, spec: str, folder: Path) -> bool:
+    """A few packages publish only their source. One in pure Python can be built here for any machine."""
+    failed = _pip("wheel", "--no-deps", f"--wheel-dir={folder}", spec)
+    return not failed and _by_name(folder)[name].name.endswith("-none-any.whl")
 
 
 def _by_name(folder: Path) -> dict[str, Path]:
