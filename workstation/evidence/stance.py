@@ -1,8 +1,9 @@
 """Whether a quotation supports a claim, contradicts it, or is about something else."""
 
 import math
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workstation.core.claims import Stance
 from workstation.core.scorers import Scorers
@@ -16,8 +17,15 @@ from workstation.evidence.times import find_times, years_in
 # The language model is asked only when a probability lies this near its threshold.
 CLOSE_CALL = 0.08
 # Chosen on the tuning claims: the lowest value at which under one unsupported claim in ten passes.
-SUPPORTED = 0.5
-CONTRADICTED = 0.5
+SUPPORTED = 0.53
+CONTRADICTED = 0.4
+# In log-odds. Below this, a quotation only has the claim's words.
+LEAST_ENTAILMENT = -4.5
+# Shares of a claim's words, names and figures aside. With fewer, a figure measures something else; with more, the same.
+OTHER_MEASURE = 0.3
+SAME_MEASURE = 0.5
+
+_BOUND = re.compile(r"\b(?:than|over|under|least|most|above|below|not|between)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,37 +46,32 @@ class Reading:
         return min(abs(self.supports - SUPPORTED), abs(self.contradicts - CONTRADICTED)) < CLOSE_CALL
 
 
-def read_stances(claim: str, premises: Sequence[str], scorers: Scorers) -> list[Reading]:
-    readings = []
-    for premise, features in zip(premises, measure(claim, premises, scorers), strict=True):
-        # Each model gives the odds against "about something else".
-        supports, contradicts = (math.exp(logit(one, features)) for one in (weights.SUPPORTS, weights.CONTRADICTS))
-        total = 1 + supports + contradicts
-        if about_something_else(claim, premise):
-            supports = contradicts = 0.0
-        readings.append(Reading(0.0 if features["other_figure"] else supports / total, contradicts / total))
-    return readings
+def read_stance(claim: str, premise: str, scorers: Scorers, *, titled: bool = False) -> Reading:
+    """`titled` says that the premise opens with its document's title, and so names its subject."""
+    if _about_something_else(claim, premise, titled):
+        return Reading(0.0, 0.0)
+    features = measure(claim, premise, scorers)
+    # Each model gives the odds against "neither".
+    supports, contradicts = (math.exp(logit(one, features)) for one in (weights.SUPPORTS, weights.CONTRADICTS))
+    total = 1 + supports + contradicts
+    if _other_figure(claim, premise) or features["entails"] < LEAST_ENTAILMENT:
+        supports = 0.0
+    by_figures = _contradiction_in_figures(claim, premise)
+    if by_figures is not None:
+        return Reading(supports / total, max(contradicts / total, CONTRADICTED) if by_figures else 0.0)
+    return Reading(supports / total, contradicts / total)
 
 
-def measure(claim: str, premises: Sequence[str], scorers: Scorers) -> list[Features]:
-    if not premises:
-        return []
-    asked = parse_question(claim)
-    verdicts = scorers.entail([(premise, claim) for premise in premises])
-    return [
-        {
-            "entails": log_odds(verdict.entails),
-            "contradicts": log_odds(verdict.contradicts),
-            "relevance": clamp(relevance, -10, 10) / 10,
-            "covered": asked.coverage(stems_of(premise)),
-            "other_figure": float(_other_figure(claim, premise)),
-            "same_figure": float(_same_figure(claim, premise)),
-        }
-        for premise, verdict, relevance in zip(premises, verdicts, scorers.rerank(claim, premises), strict=True)
-    ]
+def measure(claim: str, premise: str, scorers: Scorers) -> Features:
+    verdict = scorers.entail([(premise, claim)])[0]
+    return {
+        "entails": log_odds(verdict.entails),
+        "contradicts": log_odds(verdict.contradicts),
+        "relevance": clamp(scorers.rerank(claim, [premise])[0], -10, 10) / 10,
+    }
 
 
-def about_something_else(claim: str, premise: str) -> bool:
+def _about_something_else(claim: str, premise: str, titled: bool) -> bool:
     """Entailment models call two sites' or two years' figures a contradiction. Code knows better."""
     counts = any(comparable(a, b) for a in find_quantities(claim) for b in find_quantities(premise))
     years, other_years = years_in(claim), years_in(premise)
@@ -76,12 +79,26 @@ def about_something_else(claim: str, premise: str) -> bool:
         return True
     missing = [not name_stems(name) & stems_of(premise) for name in proper_names(claim)]
     has_own = any(not name_stems(name) & stems_of(claim) for name in proper_names(premise))
-    return has_own and any(missing) and (counts or all(missing))
+    return has_own and bool(missing) and (all(missing) if titled and not counts else counts and missing[0])
 
 
-def _same_figure(claim: str, premise: str) -> bool:
-    amounts = find_quantities(claim)
-    return bool(amounts) and all(_among(amount, find_quantities(premise)) for amount in amounts)
+def _contradiction_in_figures(claim: str, premise: str) -> bool | None:
+    """Whether the amounts settle it. A figure for profit does not contradict one for pay, however unlike they are."""
+    amounts, given = find_quantities(claim), find_quantities(premise)
+    if not amounts or not given:
+        return None
+    words = claim
+    for amount in reversed(amounts):
+        words = f"{words[: amount.start]} {words[amount.end :]}"
+    asked, named = parse_question(words), stems_of(" ".join(proper_names(claim)))
+    measured = replace(asked, terms=tuple(term for term in asked.terms if term.stem not in named))
+    share = measured.coverage(stems_of(premise))
+    alike = [other for other in given if any(comparable(amount, other) for amount in amounts)]
+    if share < OTHER_MEASURE or not alike:
+        return False
+    plain = len(amounts) == len(alike) == 1 and not _BOUND.search(f"{claim} {premise}")
+    same_thing = share >= SAME_MEASURE and bool(named) and names_stand_in(claim, premise)
+    return True if plain and same_thing and not same_amount(amounts[0], alike[0]) else None
 
 
 def _other_figure(claim: str, premise: str) -> bool:

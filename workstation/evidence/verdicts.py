@@ -1,5 +1,6 @@
 """What passages say for and against one claim."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,8 +13,8 @@ from workstation.evidence.language import NOT_CHECKED, can_check
 from workstation.evidence.origins import count_origins, with_origins
 from workstation.evidence.question import Question, parse_question, stems_of
 from workstation.evidence.spans import prefix_for
-from workstation.evidence.stance import Reading, read_stances
-from workstation.evidence.statements import premise_of, standing_span, units
+from workstation.evidence.stance import Reading, read_stance
+from workstation.evidence.statements import has_title, premise_of, standing_span, units
 from workstation.evidence.timeline import date_of, replaces, successors_of
 from workstation.evidence.times import Time, years_in
 
@@ -22,7 +23,7 @@ RELEVANCE_WINDOW = 6.0
 # How many quotations the most relevant passage may give. Each other passage gives one.
 FROM_THE_BEST = 3
 # Against a quotation that supports the claim, a contradiction must be this sure before the claim is "disputed".
-DISPUTING = 0.6
+DISPUTING = 0.7
 # Set by benchmarks/calibration.py, so that "high" is right at least nine times in ten.
 HIGH_CHANCE = 0.88
 MEDIUM_CHANCE = 0.65
@@ -52,7 +53,7 @@ def rule_on(claim: str, passages: Sequence[Passage], context: Context) -> Ruling
     wordings = [asked.timeless if _dated_by_document(asked, one, context) else claim for one in readable]
     read = []
     for one, premise, wording in zip(readable, premises, wordings, strict=True):
-        reading = read_stances(wording, [premise], context.scorers)[0]
+        reading = read_stance(wording, premise, context.scorers, titled=has_title(one.passage))
         read.append((replace(one, stance=_stance(reading, premise, wording, context)), reading))
     return _ruling(asked, read, context)
 
@@ -74,8 +75,18 @@ def _nominees(claim: Question, passages: Sequence[Passage], context: Context) ->
 def _quotations(claim: Question, passage: Passage) -> list[Evidence]:
     """The sentences, those that share most with the claim first."""
     spans = sorted(units(passage), key=lambda span: -claim.coverage(stems_of(passage.text[span[0] : span[1]])))
+    title = passage.document.meta.title
+    spans = [span for span in spans if passage.text[span[0] : span[1]] != title] or spans
+    if passage.role == "table":
+        spans = [span for span in spans if _is_named(claim, passage.text[span[0] : span[1]])]
     standing = dict.fromkeys(standing_span(passage, *span) for span in spans)
     return [Evidence(passage, passage.start + start, passage.start + end) for start, end in standing]
+
+
+def _is_named(claim: Question, row: str) -> bool:
+    """A row is about its label, so another row's figure contradicts nothing."""
+    labels = [stems_of(value) for _, value in split_row(row) if re.search(r"[^\W\d]{2}", value)]
+    return not labels or any(len(label & claim.stems) > len(label) / 2 for label in labels)
 
 
 def _premise(claim: Question, evidence: Evidence, context: Context) -> str:
@@ -116,10 +127,16 @@ def _ruling(claim: Question, read: list[tuple[Evidence, Reading]], context: Cont
     if not current:
         return Ruling("not_found", (read[0][0],))
     supports = max((reading.supports for one, reading in current if one.stance == "supports"), default=0.0)
+    if supports:
+        # A document that bears a claim out does not dispute it too: its other figures are about other things.
+        backing = {one.passage.document.id for one, _ in current if one.stance == "supports"}
+        dropped = [
+            (one, reading)
+            for one, reading in current
+            if one.stance == "contradicts" and (reading.contradicts < DISPUTING or one.passage.document.id in backing)
+        ]
+        taken, current = ([pair for pair in pairs if pair not in dropped] for pairs in (taken, current))
     contradicts = max((reading.contradicts for one, reading in current if one.stance == "contradicts"), default=0.0)
-    if supports and contradicts < DISPUTING:
-        taken = [pair for pair in taken if pair[0].stance == "supports" or pair not in current]
-        current, contradicts = [pair for pair in current if pair in taken], 0.0
     verdict: Verdict = "disputed" if supports and contradicts else "supported" if supports else "contradicted"
     sides = [
         with_origins([one for one, _ in current if one.stance == stance], context.text_of)
