@@ -51,7 +51,8 @@ _PATTERNS = tuple(
 )
 _BARE_YEAR = re.compile(
     rf"(?:(?<![\w.,$£€¥#])|(?<=FY))(?<![$£€] )(?<![A-Za-z]{{2}}-(?<!id-)(?<!re-)(?<!st-)){_YEAR}(?![\w%]|[.,:]\d)"
-    r"(?! ?(?:kg|km|mm|cm|ml|mg|kWh|MW|rpm|hrs|tonnes|tons|litres|liters|metres|meters|miles|feet|hours|units|people)\b)"
+    r"(?! ?(?:kg|km|mm|cm|ml|mg|kWh|MW|rpm|hrs|tonnes|tons|litres|liters|metres|meters|miles|feet"
+    r"|hours|units|people)\b)"
 )
 _NUMBERED = re.compile(r"\b(?:no\.?|number|room|ext\.?|page|box|suite|port|rfc|pep|iso|bs|en|form|usd|eur|gbp) $", re.I)
 _MAYBE = re.compile(r"\d{3}|[-/]\d\d")

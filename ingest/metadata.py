@@ -38,7 +38,8 @@ _DATE_LABEL = re.compile(
     re.I,
 )
 _OTHER_DATE = re.compile(
-    r"\b(?:next review\w*|review (?:due|date|by)|due|until|expir\w+|supersed\w+|replac\w+|deadline|born|before|since)\b[^.;|]{0,45}$",
+    r"\b(?:next review\w*|review (?:due|date|by)|due|until|expir\w+|supersed\w+|replac\w+|deadline|born|before|since)"
+    r"\b[^.;|]{0,45}$",
     re.I,
 )
 _NAME = r"[A-ZÀ-Þ][\w.'’-]+(?: (?:(?:van|von|de|der|da|di) )*[A-ZÀ-Þ][\w'’-]*\.?){1,2}"

@@ -2,7 +2,8 @@
 
 import re
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from pathlib import Path, PurePath
@@ -68,12 +69,10 @@ def _choose_format(source: Source, media_type: str | None) -> Format:
     raise Unreadable(f"is of a kind that cannot be read ({PurePath(source.name).suffix or media_type or 'unknown'})")
 
 
-def _parse(source: Source, media_type: str | None) -> tuple[Format, Parsed]:
-    format = _choose_format(source, media_type)
-    charset = re.search(r"charset=[\"']?([\w-]+)", media_type or "", re.I)
-    read = format.reader()
+@contextmanager
+def _refusing(format: Format) -> Iterator[None]:
     try:
-        return format, read(replace(source, charset=charset[1] if charset else None))
+        yield
     except Unreadable:
         raise
     except MemoryError as error:
@@ -83,22 +82,27 @@ def _parse(source: Source, media_type: str | None) -> tuple[Format, Parsed]:
     except Exception as error:
         # Parsers raise anything at all on a damaged file. The cause is passed on, so a fault of ours still shows.
         cause = one_line(f"{type(error).__name__}: {error}")[:200]
-        raise Unreadable(f"is damaged, or is not really {format.name} ({cause})") from error
+        raise Unreadable(f"could not be read as {format.name}, and may be damaged ({cause})") from error
 
 
 def _read(source: Source, media_type: str | None, part: str | None, depth: int) -> list[Document]:
     if depth > source.limits.nesting:
         raise Unreadable(f"is nested more than {source.limits.nesting} attachments deep")
-    format, parsed = _parse(source, media_type)
-    blocks, fields = take_header(parsed.blocks)
-    fields |= {one_line(name).lower(): one_line(value) for name, value in parsed.fields.items()}
-    blocks = mark_roles(blocks)
-    text, passages = assemble(blocks, part)
+    format = _choose_format(source, media_type)
+    charset = re.search(r"charset=[\"']?([\w-]+)", media_type or "", re.I)
+    read = format.reader()
+    with _refusing(format):
+        parsed = read(replace(source, charset=charset[1] if charset else None))
+        source.progress()
+        blocks, fields = take_header(parsed.blocks)
+        fields |= {one_line(name).lower(): one_line(value) for name, value in parsed.fields.items()}
+        blocks = mark_roles(blocks)
+        text, passages = assemble(blocks, part)
+        meta = describe(parsed, blocks, fields, source.name, format.name)
     children, failures = _read_attachments(source, parsed, part, depth)
     warnings = (*parsed.warnings, *failures)
     if not passages and not children:
         raise Unreadable("; ".join(warnings[:3]) or "holds no text")
-    meta = describe(parsed, blocks, fields, source.name, format.name)
     return [Document(text, meta, passages, part, warnings), *children]
 
 

@@ -120,10 +120,10 @@ def _doi(written: object) -> str | None:
 def _from_bibtex(text: str) -> list[Reference]:
     import logging
 
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
-    library = bibtexparser.parse_string(text)
+    library = parse_string(text)
     if library.failed_blocks and not library.entries:
         raise Unreadable("is not valid BibTeX; export it again")
     references = []

@@ -18,7 +18,8 @@ _HEADER_NAMES = re.compile(
 _BLOCKS_BEFORE_HEADER = 3
 _NUMBER = r"(?:[\dIVX]+\.?\s+)?"
 _BIBLIOGRAPHY = re.compile(
-    rf"{_NUMBER}(?:references(?: and (?:foot)?notes| cited)?|bibliograph(?:y|ie)|bibliografía|works cited|literature cited"
+    rf"{_NUMBER}(?:references(?: and (?:foot)?notes| cited)?|bibliograph(?:y|ie)|bibliografía"
+    r"|works cited|literature cited"
     r"|literatur(?:verzeichnis)?|références|referencias|further reading|参考文献)",
     re.I,
 )
@@ -31,7 +32,8 @@ _BOILERPLATE = re.compile(
     r"(?:©|\(c\) \d{4}|copyright (?:©|\(c\)|\d{4})).{0,120}all rights reserved\.?$"
     r"|this (?:e-?mail|message|communication)\b.{0,160}\b(?:confidential|privileged)\b.{0,400}\b(?:intended|in error)"
     r"|sent from my \w+(?: \w+)?$|this page (?:is |has been )?(?:intentionally left|left intentionally) blank"
-    r"|this document (?:has been|is) placed in(?:to)? the public domain|please consider the environment before printing",
+    r"|this document (?:has been|is) placed in(?:to)? the public domain"
+    r"|please consider the environment before printing",
     re.I,
 )
 # An entry in a table of contents is a title; anything longer under that heading is the text itself.

@@ -20,13 +20,15 @@ from ingest.rows import write_row
 _SHOWN = ("From", "To", "Cc", "Date", "Subject")
 _THREADING = ("Message-ID", "In-Reply-To", "References")
 _DIVIDER = re.compile(
-    r"-{2,} ?(?:original|forwarded|ursprüngliche|weitergeleitete|message d'origine|message transféré|mensaje)[^\n]{0,30}"
+    r"-{2,} ?(?:original|forwarded|ursprüngliche|weitergeleitete|message d'origine|message transféré"
+    r"|mensaje)[^\n]{0,30}"
     r"|begin forwarded message:",
     re.I,
 )
 _EARLIER_HEADER = re.compile(r"\*?(?:From|Von|De) ?:.*\n(?:.*\n)?\*?(?:Sent|Date|Gesendet|Datum|Envoyé|Enviado|To) ?:")
 _ATTRIBUTION = re.compile(
-    r"(?:On|Am|Le|El|Op|Il)\s[^\n]{4,160}\s(?:wrote|schrieb[^\n]{0,80}|a écrit|escribió|schreef[^\n]{0,80}|ha scritto) ?:"
+    r"(?:On|Am|Le|El|Op|Il)\s[^\n]{4,160}\s(?:wrote|schrieb[^\n]{0,80}|a écrit"
+    r"|escribió|schreef[^\n]{0,80}|ha scritto) ?:"
 )
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 

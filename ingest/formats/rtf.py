@@ -30,6 +30,6 @@ def rtf_text(data: bytes) -> str:
     page = re.search(rb"\\ansicpg(\d+)", data[:1024])
     encoding = f"cp{page[1].decode()}" if page and page[1] not in (b"0", b"65001") else "cp1252"
     data = re.sub(rb"\\pict\b(?:[^{}]|\{[^{}]*\})*+", b"", data.rstrip(b"\x00"))
-    text = str(rtf_to_text(decode(data, encoding), encoding, errors="replace"))
+    text: str = rtf_to_text(decode(data, encoding), encoding, errors="replace")  # type: ignore[no-untyped-call]
     # Characters beyond the first plane are stored as two halves.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -10,7 +10,8 @@ from tests.ingest.makers import compound, mail, read_one, rows, texts
 
 
 def test_headers_and_answers_between_quoted_lines():
-    body = "On 4 March 2024, Bo Lind wrote:\n> Is it lit?\n\nIt is now.\n\n> And the bell?\n\nCracked.\n\nSent from my phone"
+    body = "On 4 March 2024, Bo Lind wrote:\n> Is it lit?\n\nIt is now.\n\n> And the bell?\n\nCracked."
+    body += "\n\nSent from my phone"
     document = read_one(mail(body, "Lämpchen").as_bytes(), "a.eml")
     assert (document.meta.title, document.meta.authors, document.meta.date) == (
         "Lämpchen",

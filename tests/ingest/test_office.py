@@ -1,3 +1,5 @@
+import sys
+
 import docx
 import pptx
 import pytest
@@ -6,6 +8,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 
 from ingest.document import Unreadable
 from ingest.formats import legacy
+from ingest.limits import Limits
 from ingest.read import read_bytes
 from tests.ingest.makers import PROSE, compound, read_one, rows, saved, texts, word, zipped
 
@@ -46,7 +49,8 @@ def test_word_clauses_get_their_numbers():
         f'<w:lvl w:ilvl="{depth}"><w:numFmt w:val="{style}"/><w:lvlText w:val="{pattern}"/></w:lvl>'
         for depth, (style, pattern) in enumerate([("decimal", "%1."), ("lowerLetter", "%1(%2)")])
     )
-    rules = f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    rules = f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum>'
+    rules += '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
     body = "".join(
         f'<w:p><w:pPr><w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="1"/></w:numPr></w:pPr>{run("x")}</w:p>'
         for depth in (0, 1, 1, 0, 1)
@@ -83,7 +87,8 @@ def test_slides_with_notes_and_charts():
 
 
 def test_rich_text_with_a_table():
-    data = rb"{\rtf1\ansi\ansicpg1252 Caf\'e9 a|b\par\trowd Berth\cell Boats\cell\row\trowd North\cell 12\cell\row End.\par}"
+    data = rb"{\rtf1\ansi\ansicpg1252 Caf\'e9 a|b\par"
+    data += rb"\trowd Berth\cell Boats\cell\row\trowd North\cell 12\cell\row End.\par}"
     assert texts(read_one(data, "saved-as.doc")) == ["Café a|b", "Berth: North | Boats: 12", "End."]
 
 
@@ -105,8 +110,10 @@ def test_a_web_page_gives_its_main_text():
     page = (
         '<html><head><meta charset="windows-1252"><title>Dues | Marl</title><script>var x</script></head><body>'
         '<nav>Home</nav><div class="cookie-banner">We use cookies</div><h1>Dues</h1>'
-        f'<p>Caf\xe9 <b>du</b>es\n rose.<span hidden>Not shown.</span></p><ol start="3"><li><p>Pay</p></li></ol><p>{PROSE}</p>'
-        '<table><caption>Fees</caption><tr><th>Port<th>Berth<th>Fee<tr><td rowspan="2">Marl<td>A<td>4<tr><td>B<td>5</table>'
+        f"<p>Caf\xe9 <b>du</b>es\n rose.<span hidden>Not shown.</span></p>"
+        f'<ol start="3"><li><p>Pay</p></li></ol><p>{PROSE}</p>'
+        "<table><caption>Fees</caption><tr><th>Port<th>Berth<th>Fee"
+        '<tr><td rowspan="2">Marl<td>A<td>4<tr><td>B<td>5</table>'
         "<footer>Contact us</footer></body></html>"
     )
     document = read_one(page.encode("cp1252"), "a.html")
@@ -143,3 +150,46 @@ def test_an_old_word_file_without_libreoffice_is_reported(monkeypatch):
     monkeypatch.setattr(legacy, "find_libreoffice", lambda: None)
     with pytest.raises(Unreadable, match="install LibreOffice"):
         read_one(compound({"WordDocument": bytes(64)}), "a.doc")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+def test_an_old_word_file_goes_through_the_converter_within_its_time(tmp_path, monkeypatch):
+    (tmp_path / "made.docx").write_bytes(saved(survey()))
+    converter = tmp_path / "soffice"
+    converter.write_text(f'#!/bin/sh\nfor last; do :; done\ncp "{tmp_path}/made.docx" "${{last}}x"\n')
+    converter.chmod(0o700)
+    monkeypatch.setattr(legacy, "find_libreoffice", lambda: str(converter))
+    old = compound({"WordDocument": bytes(64)})
+    assert rows(read_one(old, "a.doc")) == ["Berth: North | Boats: 12"]
+    converter.write_text("#!/bin/sh\nsleep 600\n")
+    with pytest.raises(Unreadable, match="not converted by LibreOffice within"):
+        read_bytes(old, "a.doc", limits=Limits(seconds=0.5))
+
+
+def opendocument(body):
+    return zipped({"content.xml": f"<content><body>{body}</body></content>"})
+
+
+def test_opendocument_text_with_a_note_and_a_tracked_deletion():
+    body = (
+        '<text><tracked-changes><p>Gone.</p></tracked-changes><h outline-level="1">Dues</h>'
+        "<p>The fee<s/>is <span>£40</span><note><note-citation>1</note-citation><p>Not in winter.</p></note>.</p>"
+        "<list><list-item><p>rope</p></list-item></list></text>"
+    )
+    document = read_one(opendocument(body), "a.odt")
+    assert (document.meta.title, texts(document)) == ("Dues", ["The fee is £40.\nNot in winter.\n- rope"])
+
+
+def test_an_opendocument_sheet_with_repeated_cells():
+    def sheet(repeats):
+        return opendocument(
+            '<spreadsheet><table name="Dues"><table-row number-rows-repeated="2"><c/></table-row>'
+            '<table-row><c>Port</c><c>In</c><c>Out</c><c number-columns-repeated="16000"/></table-row>'
+            f'<table-row number-rows-repeated="{repeats}"><c>Marl</c><c number-columns-repeated="2">4</c></table-row>'
+            '<table-row number-rows-repeated="1000000"><c/></table-row></table></spreadsheet>'
+        )
+
+    (passage,) = read_one(sheet(1), "a.ods").passages
+    assert (passage.text, str(passage.place)) == ("Port: Marl | In: 4 | Out: 4", "sheet Dues, row 4")
+    with pytest.raises(Unreadable, match="more than 20,000,000 cells"):
+        read_one(sheet(10**9), "a.ods")

@@ -92,6 +92,31 @@ def test_two_columns_are_read_down_however_they_were_drawn(order):
     assert (document.meta.title, "\n".join(texts(document))) == ("The state of the harbour walls", f"{PROSE}\n{OTHER}")
 
 
+def test_tight_rows_are_told_apart_by_the_order_they_were_drawn_in():
+    cells = [
+        [["Risk"], ["What could happen"], ["Owner"]],
+        [["Fire in the", "Old Store"], ["Diesel is kept there.", "There is no sprinkler."], ["Ada"]],
+        [["Theft"], ["Low"], ["Bo"]],
+    ]
+    page = [
+        put(x, top + 12 * at, line)
+        for top, row in zip((100, 112, 136), cells, strict=True)
+        for x, cell in zip((72, 180, 340), row, strict=True)
+        for at, line in enumerate(cell)
+    ]
+    assert rows(read_one(pdf(page), "a.pdf")) == [
+        "Risk: Fire in the Old Store | What could happen: Diesel is kept there. There is no sprinkler. | Owner: Ada",
+        "Risk: Theft | What could happen: Low | Owner: Bo",
+    ]
+
+
+def test_a_forms_fields_side_by_side_are_no_table():
+    fields = [("Boat:", "Petrel", "Date:", "3 May 2021"), ("Owner:", "Ada Quill", "Berth:", "North")]
+    page = [put(72 + 120 * x, 100 + 14 * y, cell) for y, row in enumerate(fields) for x, cell in enumerate(row)]
+    meta = read_one(pdf(page), "a.pdf").meta
+    assert meta.fields == {"boat": "Petrel", "date": "3 May 2021", "owner": "Ada Quill", "berth": "North"}
+
+
 def test_stretched_spaces_make_no_table():
     lines = [
         "The wall was built of granite from the quarry above the town and",

@@ -1,5 +1,6 @@
 import json
 from datetime import datetime
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -104,3 +105,16 @@ def test_json_records_are_a_table_and_prose_is_not():
     assert texts(read_one('{"pier": {"lit": false}}', "a.json")) == ["pier lit: false"]
     with pytest.raises(Unreadable, match="line 2"):
         read_one('{"a":\n}', "a.json")
+
+
+def test_a_row_of_units_joins_the_headers_and_a_missing_value_does_not():
+    assert rows(read_one("Port,Catch,Fee\n,kg,£\nMarl,12,4\n", "a.csv")) == ["Port: Marl | Catch (kg): 12 | Fee (£): 4"]
+    assert len(rows(read_one("Port,Catch\nOld,n/a\nMarl,12\n", "a.csv"))) == 2
+
+
+def test_an_old_workbook():
+    document = read_one((Path(__file__).parent / "files" / "dues.xls").read_bytes(), "dues.xls")
+    assert rows(document) == [
+        "Port: Café quay | Day: 2024-03-05 | Boats: 12 | Share: 7%",
+        "Port: Café quay | Day: 2024-03-06 | Boats: 3 | Share: 50%",
+    ]

@@ -11,6 +11,7 @@ from ingest.document import Unreadable
 from ingest.passages import PASSAGE_PIECES, estimate_pieces
 from tests.ingest.makers import PROSE, read_one, rows, texts
 
+MARKUP = ["\n", "\n\n", "  ", "# ", "- ", "| a |", "|-|", "```", "===", "== ==", ".. ", "::", "a: b", "é", ",", '"']
 NOTE = "Café rota\n\nZoë’s shift costs £40 – payé à la journée.\n"
 
 
@@ -25,6 +26,7 @@ NOTE = "Café rota\n\nZoë’s shift costs £40 – payé à la journée.\n"
         NOTE.encode("mac_roman"),
         NOTE.replace("\n", "\r\n").encode(),
         NOTE.replace("\n", "\r").encode(),
+        NOTE.replace("shift", "\x1b[32mshift\x1b[0m").encode(),
         unicodedata.normalize("NFD", NOTE).encode(),
         NOTE.replace("costs ", "co\u00adsts\u00a0").encode(),
         NOTE.encode().replace("£".encode(), b"\xa3"),
@@ -79,6 +81,20 @@ def test_passages_fit_point_into_the_text_and_lose_nothing(pieces):
     assert re.sub(r"\s", "", "".join(texts(document))) == re.sub(r"\s", "", text)
 
 
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.lists(st.sampled_from(MARKUP)),
+    st.sampled_from(["txt", "md", "rst", "csv", "html"]),
+)
+def test_no_mix_of_markup_breaks_a_reader(pieces, suffix):
+    try:
+        document = read_one("Start\n\n" + "".join(pieces), f"a.{suffix}")
+    except Unreadable as error:
+        assert "quotation mark" in str(error)
+    else:
+        assert "Start" in document.text
+
+
 def test_a_header_block_gives_fields_and_keeps_content_out():
     document = read_one(
         "To: Wardens\nFrom: Ada Quill,\n  Bo Lind\nDate: 3 May 2021\nSubject: Lamp\n\n"
@@ -106,7 +122,8 @@ def test_a_dialogue_is_no_header():
 def test_markdown():
     document = read_one(
         "---\ntitle: Pier\nauthor: [Ada Quill, Bo Lind]\ndate: 2021-05-03\nversion: 1.10\n---\n"
-        "# Works\n\n## Lamp\n\nSee **the** [plan](http://example.org/a_(b)), [[Tides#Spring|the tides]] and `a*b*c`.\n\n"
+        "# Works\n\n## Lamp\n\nSee **the** [plan](http://example.org/a_(b)), "
+        "[[Tides#Spring|the tides]] and `a*b*c`.\n\n"
         "3. Fit it\n\n| Part | Cost |\n|---|---|\n| Lens | £40 |\n\n```sh\n# not a heading\n```\n\n## Unfinished\n",
         "pier.md",
     )
@@ -127,7 +144,8 @@ def test_text_between_two_rules_is_not_front_matter():
 def test_restructured_text():
     document = read_one(
         "Title: Tide tables\nStatus: Draft\nAuthor: Ada Quill <a@example.org>,\n        Bo Lind\n\n"
-        "Scope\n=====\n\nThis follows :rfc:`3339` and the ``tide`` `manual\n<http://example.org>`_ [1]_. For example::\n\n"
+        "Scope\n=====\n\nThis follows :rfc:`3339` and the ``tide`` `manual\n<http://example.org>`_ [1]_. "
+        "For example::\n\n"
         "    tide --high\n\n.. a comment\n\n.. note::\n   Mind the *ebb*.\n\n"
         "====  ======\nPort  Height\n====  ======\nMarl  4.2\n====  ======\n\n"
         "+------+-------+\n| Port | Depth |\n+======+=======+\n| Old  | 9     |\n| Quay |       |\n+------+-------+\n",
@@ -143,7 +161,8 @@ def test_restructured_text():
 def test_contents_bibliography_and_boilerplate_are_marked():
     document = read_one(
         f"# Survey\n\n## Contents\n\n- Walls\n- [Lamp](#lamp)\n\n## Walls\n\n{PROSE}\n\n"
-        "© 2021 Marl Harbour Trust. All rights reserved.\n\n## References\n\nQuill, A. (2019). Sea walls. Marl Press.\n",
+        "© 2021 Marl Harbour Trust. All rights reserved.\n\n"
+        "## References\n\nQuill, A. (2019). Sea walls. Marl Press.\n",
         "a.md",
     )
     assert [passage.role for passage in document.passages] == ["contents", "body", "boilerplate", "bibliography"]

@@ -9,7 +9,8 @@ from ingest.formats.pdf.spans import Row, Span, split_at
 from ingest.wrapping import join_lines
 
 _PERIOD = re.compile(
-    r"\b(?:19|20)\d\d\b|\b(?:end(?:ed|ing)|years?|quarters?|months|as of|as at|at \d\d?|fiscal|[QH][1-4])\b|\b[A-Z][a-z]+ \d\d?,",
+    r"\b(?:19|20)\d\d\b|\b(?:end(?:ed|ing)|years?|quarters?|months|as of|as at|at \d\d?|fiscal|[QH][1-4])\b"
+    r"|\b[A-Z][a-z]+ \d\d?,",
     re.I,
 )
 _CHANGE = re.compile(r"\b(?:change|increase|decrease|variance)\b", re.I)

@@ -71,12 +71,16 @@ def _add_region(blocks: list[Block], rows: list[Row], body_size: float, at: Plac
         below = rows[done][0].text if done < len(rows) else ""
         blocks += _table_blocks(table, blocks, below, at)
     blocks += prose_blocks(rows[done:], right_edge, body_size, at)
-    if 0 < before < len(blocks):
+    match blocks[before - 1 : before + 1] if before else []:
         # A sentence that runs from the foot of one column to the head of the next.
-        last, first = blocks[before - 1 : before + 1]
-        if isinstance(last, Paragraph) and isinstance(first, Paragraph) and last.text[-1] not in ".!?:。":
-            if first.text[0].islower() or len(last.text) > 100:
-                blocks[before - 1 : before + 1] = [replace(last, text=join_lines([last.text, first.text]))]
+        case [Paragraph(text=foot), Paragraph(text=head)] if foot[-1] not in ".!?:。" and (
+            head[0].islower() or len(foot) > _LONGEST_LEAD_IN
+        ):
+            blocks[before - 1 : before + 1] = [Paragraph(join_lines([foot, head]), at=at)]
+
+
+def _runs_over(foot: str, head: str) -> bool:
+    return foot[-1] not in ".!?:。" and (head[0].islower() or len(foot) > _LONGEST_LEAD_IN)
 
 
 def _table_blocks(table: FoundTable, above: list[Block], below: str, at: Place) -> list[Block]:

@@ -8,7 +8,8 @@ from itertools import pairwise
 from ingest.wrapping import LIST_ITEM
 
 FIGURE = re.compile(
-    r"[-+−–~<>]?[$£€¥]? ?\(? ?[-−–$£€]? ?(?:\d[\d,.']*|\.\d+) ?(?:%|x|pts?|bps)? ?\)? ?%?[*†⁰-⁹¹²³⁽⁾]*|[$£€]? ?[-–—−]{1,2} ?%?"
+    r"[-+−–~<>]?[$£€¥]? ?\(? ?[-−–$£€]? ?(?:\d[\d,.']*|\.\d+) ?(?:%|x|pts?|bps)? ?\)? ?%?[*†⁰-⁹¹²³⁽⁾]*"
+    r"|[$£€]? ?[-–—−]{1,2} ?%?"
     r"|n/?[am]|N/?[AM]|\*{1,2}"
 )
 RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]")

@@ -80,7 +80,8 @@ def _end(rows: list[Row], first: int) -> int:
             last = index
             continue
         span = row[0]
-        if span.size > _HEADING_SIZE * rows[last][0].height and span.left < rows[last][0].right:
+        is_after_form = not has_figures and rows[last][0].text.endswith(":") and gap_between(rows[last], row) > 0.8
+        if (span.size > _HEADING_SIZE * rows[last][0].height or is_after_form) and span.left < rows[last][0].right:
             break
         runs_across = span.left < values_left - 6 * span.height and span.right > values_left + span.height
         if (
