@@ -122,7 +122,7 @@ def _reaches(
     for position, (span, at) in enumerate(zip(spans, own, strict=True)):
         group = next((group for group in groups if at in group), None)
         covered = sum(column.overlap(span) > 0 for column in columns)
-        over_years = below[at].isdecimal() and sum(map(str.isdecimal, below)) > 1
+        over_years = below[at].isdecimal() and sum(map(str.isdecimal, below[max(0, at - 1) : at + 2])) > 1
         is_group = covered > 1 or over_years or bool(below[at] and _PERIOD.search(span.text))
         continued = next((reach for other, reach in under if _are_stacked(span, other)), None)
         if continued and (len(continued) > 1 or (below[at].isdecimal() and not over_years and covered < 2)):

@@ -73,9 +73,7 @@ def _add_region(blocks: list[Block], rows: list[Row], body_size: float, at: Plac
     blocks += prose_blocks(rows[done:], right_edge, body_size, at)
     match blocks[before - 1 : before + 1] if before else []:
         # A sentence that runs from the foot of one column to the head of the next.
-        case [Paragraph(text=foot), Paragraph(text=head)] if foot[-1] not in ".!?:。" and (
-            head[0].islower() or len(foot) > _LONGEST_LEAD_IN
-        ):
+        case [Paragraph(text=foot), Paragraph(text=head)] if _runs_over(foot, head):
             blocks[before - 1 : before + 1] = [Paragraph(join_lines([foot, head]), at=at)]
 
 
