@@ -49,7 +49,9 @@ class Runs:
     def changed_sources(self, run: Run) -> dict[str, str]:
         """The cited files that are no longer as the run read them, each with what has become of it."""
         changes = {}
-        for path, version in {(one.document.path, one.document.version) for one in run.sources if one.cited}:
+        # A row's version is its own, and not that of its database's file.
+        cited = [one.document for one in run.sources if one.cited and one.document.meta.format != "sqlite"]
+        for path, version in {(document.path, document.version) for document in cited}:
             try:
                 with Path(path or "").open("rb") as file:
                     if hashlib.file_digest(file, "sha256").hexdigest() != version:

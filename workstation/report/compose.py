@@ -30,7 +30,7 @@ Concluded = tuple[Track, Conclusion | None]
 def compose(
     inquiry: Inquiry, advisor: Advisor, stopped: Stopped, blank: Run, places: str = ""
 ) -> Generator[Event, None, Run]:
-    """`blank` has what was known of the run when it began. `places` says where it looked, if not just in the library."""
+    """`blank` has what was known of the run when it began. `places` is where it looked, if beyond the library."""
     concluded, opening = _answer(inquiry, advisor)
     yield from inquiry.drain()
     found = [one for _, one in concluded if one]

@@ -7,6 +7,7 @@ from pathlib import Path
 from workstation.core.claims import Evidence
 from workstation.core.plain import one_line
 from workstation.research.result import Line, Section, Source, citations
+from workstation.sources.source import RETRIEVED
 
 Cite = Callable[[tuple[Evidence, ...]], str]
 
@@ -42,11 +43,13 @@ def describe_source(source: Source) -> str:
     document, meta = source.document, source.document.meta
     authors = ", ".join(meta.authors[:3]) + (" and others" if len(meta.authors) > 3 else "")
     date = meta.date if meta.date_source != "file" else None
+    is_snapshot = RETRIEVED in meta.fields and (document.url or meta.format == "sqlite")
+    retrieved = f"retrieved {meta.fields[RETRIEVED][:10]}" if is_snapshot else ""
     parts = (
         one_line(meta.title, 100),
         authors,
         date,
-        ", ".join(filter(None, (document.url or document.name, source.place))),
+        ", ".join(filter(None, (document.url or document.name, source.place, retrieved))),
     )
     replaced = f" Superseded by {short_name(source.superseded_by)}." if source.superseded_by else ""
     return ". ".join(part.rstrip(".") for part in dict.fromkeys(parts) if part) + "." + replaced

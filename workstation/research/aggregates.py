@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ingest.dates import find_dates
-from workstation.evidence.words import content_words
+from workstation.evidence.words import STOP_WORDS, content_words
 from workstation.research.question import Question
 from workstation.sources.aggregate import Aggregate, Column, Filter, Function, Table, Test
 from workstation.sources.schema import in_words
@@ -34,6 +34,13 @@ _BEYOND = re.compile(
 _OF_ANY_TOTAL = """total altogether combined overall sum together average mean number count amount value highest largest
 biggest greatest maximum lowest smallest minimum listed recorded rows records entries database table across different
 distinct year month quarter"""
+# In words. A longer value is a remark, which a question may share words with by chance.
+LONGEST_LABEL = 5
+_COUNTS = frozenset(content_words("count number received"))
+# Left unexplained, one of these is a period that the query would ignore.
+_OF_A_PERIOD = frozenset(
+    content_words("january february march april june july august september october november december last next today")
+) | {"May"}
 _SAYS_HOW_MUCH = frozenset(content_words("amount total value price cost revenue spend sales"))
 
 
@@ -57,8 +64,9 @@ def read_aggregate(question: Question, table: Table, values: Callable[[Column], 
     in_names = set(" ".join(question.named).lower().split())
     if any(found[0].lower() not in in_names for found in _BEYOND.finditer(text)):
         return None
-    asked, own = set(content_words(text)), _words(table.name)
-    filters, matched = _label_filters(table, values, asked, _words(" ".join(question.named)))
+    asked, own = _terms(re.sub(r"^\w", lambda first: first[0].lower(), text)), _words(table.name)
+    names = set(content_words(" ".join([*question.named, *map(str, question.years)])))
+    filters, matched = _label_filters(table, values, asked, names)
     flags = [one for one in table.of_kind("flag") if _words(one.name) and _words(one.name) <= asked - matched]
     filters += [Filter(column.name, "=", (1,)) for column in flags]
     amounts = table.of_kind("amount")
@@ -67,22 +75,34 @@ def read_aggregate(question: Question, table: Table, values: Callable[[Column], 
         if not (limited := named or _usual(amounts)):
             return None
         filters += [Filter(limited.name, test, (value,)) for test, value in limits]
-    dated = _named(table.of_kind("date"), asked - own) or next(iter(table.of_kind("date")), None)
-    if dated:
+    if periods:
+        dates = [one for one in table.of_kind("date") if all(len(when[0]) <= one.exact_to for _, when in periods)]
+        if not (dated := _named(dates, asked - own) or next(iter(dates), None)):
+            return None
         filters += [Filter(dated.name, test, when) for test, when in periods]
+    # Filters must all hold, so "or" can stand only between values of one column.
+    if len(re.findall(r"(?i)\bor\b", question.masked)) > sum(len(one.values) - 1 for one in filters):
+        return None
     if not (measure := _measure(text, table, named, matched)):
         return None
     function, column = measure
     used = [column, *flags, *(one for one in table.columns if one.name in {each.column for each in filters})]
     explained = own | matched | _words(_OF_ANY_TOTAL) | _words(" ".join(one.name for one in used if one))
+    explained |= _terms(table.name)
+    if any(word in _OF_A_PERIOD or word[0].isdecimal() or word.isupper() for word in asked - explained):
+        return None
     aggregate = Aggregate(table.name, function, column and column.name, tuple(filters))
     return Reading(aggregate, frozenset(asked - explained), function == "count" or bool(_function(text)))
 
 
+def _terms(text: str) -> set[str]:
+    """The content words, and the names that look like small words: "IT", "US", grade "A", "May"."""
+    small = (word for word in re.findall(r"\b(?:[A-Z]{2,3}|[A-HJ-Z]|May)\b", text) if word.lower() in STOP_WORDS)
+    return {*content_words(text), *small}
+
+
 def _words(name: str) -> set[str]:
-    return set(
-        content_words(f"{name.replace('_', ' ')} {in_words(name)}" if " " not in name else name.replace("_", " "))
-    )
+    return set(content_words(in_words(name)))
 
 
 def _function(text: str) -> Function | None:
@@ -95,11 +115,19 @@ def _measure(text: str, table: Table, named: Column | None, matched: set[str]) -
         column = named or _usual(table.of_kind("amount"))
         return (function or "sum", column) if column else None
     things = content_words(re.split(r"(?i)\b(?:in|of|did|do|does|are|were|ha\w+|with|for|from)\b", counted[1])[0])
-    for thing in (word for word in reversed(things) if word not in matched):
-        if thing in _words(f"{in_words(table.name)} rows records entries"):
-            return ("count", None) if function in (None, "sum") else None
-        if column := _named(table.of_kind("amount"), {thing}):
+    # What follows the word for a row is the verb, as in "how many repairs cost".
+    last = max((n for n, word in enumerate(things) if word in _words(table.name)), default=len(things))
+    for thing in (word for word in reversed(things[: last + 1]) if word not in matched):
+        column, is_a_row = (
+            _named(table.of_kind("amount"), {thing}),
+            thing in _words(f"{table.name} rows records entries"),
+        )
+        # In a table of orders, a column "late orders" counts them, and a column "order value" does not.
+        heads = [word for word in content_words(in_words(column.name)) if word not in _COUNTS] if column else []
+        if column and (not is_a_row or heads[-1:] == [thing]):
             return function or "sum", column
+        if is_a_row:
+            return ("count", None) if function in (None, "sum") else None
         if (column := _named(table.of_kind("label"), {thing})) and function in (None, "sum"):
             return "count", column
     return None
@@ -112,7 +140,7 @@ def _named(columns: Sequence[Column], asked: set[str]) -> Column | None:
 
 def _usual(amounts: Sequence[Column]) -> Column | None:
     """The column that "how much" means, if there is just one of its kind."""
-    fitting = [column for column in amounts if _words(column.name) & _SAYS_HOW_MUCH]
+    fitting = [column for column in amounts if _words(column.name) & _SAYS_HOW_MUCH] or amounts
     return fitting[0] if len(fitting) == 1 else None
 
 
@@ -166,12 +194,16 @@ def _label_filters(
 ) -> tuple[list[Filter], set[str]]:
     """The values that the question names, and the words that they use up. The longest match has the first claim."""
     free, filters = set(asked), []
-    generic = _words(table.name) | _words(_OF_ANY_TOTAL)
-    left = {column: {value: set(content_words(value)) for value in values(column)} for column in table.of_kind("label")}
+    # A table that is called after a site or a year may hold rows of others too.
+    generic = (_words(table.name) - names) | _words(_OF_ANY_TOTAL)
+    left = {column: {value: _terms(value) for value in values(column)} for column in table.of_kind("label")}
     while options := [
         (bool(whole), max(len(worded[value] & free) for value in kept), column, kept)
         for column, worded in left.items()
-        if (kept := (whole := _said(worded, free, generic)) or _said_in_part(worded, (free & names) - generic))
+        if (
+            kept := (whole := _said(worded, free, generic))
+            or _said_in_part(worded, free - generic - _words(column.name), names)
+        )
     ]:
         _, _, column, kept = max(options, key=lambda option: (option[1], option[0]))
         filters.append(Filter(column.name, "=", tuple(sorted(kept))))
@@ -186,8 +218,8 @@ def _said(worded: dict[str, set[str]], free: set[str], generic: set[str]) -> lis
     return [value for value, words in whole.items() if not any(words < other for other in whole.values())]
 
 
-def _said_in_part(worded: dict[str, set[str]], names: set[str]) -> list[str]:
-    """The one value that a name is short for, as "Acme" is for "Acme Tools Ltd"."""
-    most = max((len(words & names) for words in worded.values()), default=0)
-    nearest = [value for value, words in worded.items() if most and len(words & names) == most and len(words) <= 5]
-    return nearest if len(nearest) == 1 else []
+def _said_in_part(worded: dict[str, set[str]], free: set[str], names: set[str]) -> list[str]:
+    """The short values that hold a name of the question's, or two of its words, as "Acme Tools Ltd" holds "Acme"."""
+    shared = {value: words & free for value, words in worded.items() if len(words) <= LONGEST_LABEL}
+    best = max((words for words in shared.values() if words & names or len(words) > 1), key=len, default=None)
+    return [value for value, words in shared.items() if words == best]

@@ -30,6 +30,8 @@ class Column:
     """What a query needs to reach it, if it belongs to the row that a foreign key points to."""
     shown: bool = True
     """Whether it is part of a row's text."""
+    exact_to: int = 10
+    """For dates, the length of the least exact one: 4 for a year, 7 for a month."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +114,8 @@ def _condition(one: Filter, column: Column) -> tuple[str, tuple[Value, ...]]:
     ordered = column.kind in ("amount", "date") and len(one.values) == 1
     if not (one.values and fits and one.test in get_args(Test) and (one.test == "=" or ordered)):
         raise ValueError(f"{one} does not fit a column of kind {column.kind}")
+    if column.kind == "date" and any(len(str(value)) > column.exact_to for value in one.values):
+        raise ValueError(f"{one} is more exact than its column")
     left = f"substr({column.sql}, 1, {len(str(one.values[0]))})" if column.kind == "date" else column.sql
     return f"{left} {'IN' if len(one.values) > 1 else one.test}", one.values
 

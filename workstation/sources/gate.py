@@ -234,7 +234,7 @@ def _parsed(text: str) -> httpx.URL:
     """All checks are made on this form, which is the one that is sent. It has no password and no fragment."""
     try:
         url = httpx.URL(text)
-        if url.scheme in ("http", "https") and url.host and endpoint(str(url))[0]:
+        if url.scheme in ("http", "https") and endpoint(str(url))[0] and "%" not in url.host:
             return url.copy_with(userinfo=b"", fragment=None)
     except (httpx.InvalidURL, ValueError):
         pass

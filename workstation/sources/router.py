@@ -52,7 +52,7 @@ class Route:
 class Answer:
     source: str
     query: str
-    found: Found = Found()
+    found: Found
     failure: str | None = None
 
 
@@ -134,7 +134,7 @@ class Router:
         tasks = [partial(route.source.search, query, deadline, private=self._private) for route, query in new]
         for (route, query), outcome in zip(new, side_by_side(tasks, deadline), strict=True):
             if isinstance(outcome, SourceFailed):
-                answer = Answer(route.name, query, failure=str(outcome))
+                answer = Answer(route.name, query, Found(), str(outcome))
             else:
                 answer = Answer(route.name, query, outcome)
             self._failures[route.name] = self._failures[route.name] + 1 if answer.failure else 0

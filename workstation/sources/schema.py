@@ -19,7 +19,7 @@ _NAMES_A_ROW = ("name", "title", "label")
 
 def in_words(name: str) -> str:
     """`unitPrice` and `unit_price` are both "unit price"."""
-    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower().split())
+    return " ".join(re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", name).lower().split())
 
 
 def read_tables(connection: sqlite3.Connection, allowed: Sequence[str]) -> list[Table]:
@@ -57,7 +57,8 @@ def _table(connection: sqlite3.Connection, name: str) -> Table:
         values = [value for (value,) in sample]
         if not any(isinstance(value, bytes) for value in values):
             kind, wrapper = _kind(in_words(column), values, is_primary=primary == [column])
-            columns.append(Column(column, kind, wrapper.format(sql)))
+            exact_to = min(len(str(value)) for value in values) if kind == "date" else 10
+            columns.append(Column(column, kind, wrapper.format(sql), exact_to=exact_to))
     key = [column for wanted in primary for column in columns if column.name == wanted]
     is_view = connection.execute("SELECT type = 'view' FROM sqlite_master WHERE name = ?", (name,)).fetchone()[0]
     if not primary and not is_view:

@@ -1,5 +1,6 @@
 """One HTTP exchange with one address, within limits of size and time. Only `gate` calls this."""
 
+import logging
 import socket
 import ssl
 import threading
@@ -19,6 +20,9 @@ from workstation.sources.parallel import POLL_SECONDS
 from workstation.sources.source import Deadline, SourceFailed
 
 MEGABYTE = 1024 * 1024
+
+# httpcore's debug log has each reply's headers, in which a redirect may repeat a key.
+logging.getLogger("httpcore.http11").addFilter(lambda record: "response_headers.complete" not in str(record.msg))
 
 
 class Unreachable(SourceFailed):
