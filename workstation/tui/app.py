@@ -10,20 +10,20 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.screen import Screen
 from textual.theme import Theme
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 
 from workstation.api import Workstation
 from workstation.tui import palette, themes
 from workstation.tui.desk import Desk, PageName
 from workstation.tui.pages.page import Page
-from workstation.tui.pages.welcome import WelcomePage
 from workstation.tui.widgets.bars import StatusLine, TopBar
+from workstation.tui.widgets.keys import KeyBar
 
 TICK_SECONDS = 0.25
 
 
 class WorkstationApp(App[None]):
-    """The other pages, the dialogs and the types of a run are imported after the first frame, which needs none."""
+    """The pages, the dialogs and the types of a run are imported after the first frame, which needs none."""
 
     TITLE = "Workstation"
     CSS_PATH = "app.tcss"
@@ -43,7 +43,7 @@ class WorkstationApp(App[None]):
         Binding("f9", "web", "Web on or off", show=False, tooltip="Whether questions also go to the outside sources"),
         Binding("ctrl+o", "add_folder", "Add folder", show=False, tooltip="Add a folder or a file to the library"),
         Binding("ctrl+t", "toggle_theme", "Light or dark", show=False, tooltip="Switch between the two themes"),
-        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True, tooltip="Find any command by name"),
+        Binding("ctrl+p", "command_palette", "Commands", priority=True, tooltip="Find any command by name"),
         Binding("f1,question_mark", "help", "Help", tooltip="The keys, and what the marks mean"),
         Binding("ctrl+q", "quit", "Quit", priority=True, tooltip="Leave at once. A run is kept, to resume"),
     ]
@@ -52,23 +52,22 @@ class WorkstationApp(App[None]):
         super().__init__()
         self.desk = Desk(self, workstation, within, self._draw)
         self.bar, self.status = TopBar(self.desk), StatusLine(self.desk)
-        self.pages: dict[str, Page] = {"welcome": WelcomePage(self.desk)}
-        self._body = Container(self.pages["welcome"], id="body")
+        self.pages: dict[str, Page] = {}
+        self._body = Container(id="body")
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         saved = themes.saved_theme(workstation.home)
         self.theme = saved if saved and saved in self.available_themes else themes.DARK.name
 
     @property
-    def page(self) -> Page:
-        name = "welcome" if self.desk.page == "watch" and not self.desk.shown else self.desk.page
-        return self.pages.get(name, self.pages["welcome"])
+    def page(self) -> Page | None:
+        return self.pages.get("welcome" if self.desk.page == "watch" and not self.desk.shown else self.desk.page)
 
     def compose(self) -> ComposeResult:
         yield self.bar
         yield self._body
         yield self.status
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._draw()
@@ -79,9 +78,12 @@ class WorkstationApp(App[None]):
         from workstation.tui.pages.library import LibraryPage
         from workstation.tui.pages.report import ReportPage
         from workstation.tui.pages.watch import WatchPage
+        from workstation.tui.pages.welcome import WelcomePage
 
         desk = self.desk
-        pages = [kind(desk) for kind in (WatchPage, ReportPage, LibraryPage, HistoryPage)]
+        self.stylesheet.add_source((Path(__file__).parent / "pages" / "pages.tcss").read_text("utf-8"))
+        self.stylesheet.update(self.screen)
+        pages = [kind(desk) for kind in (WelcomePage, WatchPage, ReportPage, LibraryPage, HistoryPage)]
         for page in pages:
             page.display = False
         await self._body.mount_all(pages)
@@ -100,15 +102,17 @@ class WorkstationApp(App[None]):
         if not self.is_running or not self.bar.is_attached:
             return
         current, screen = self.page, self.bar.screen
-        for page in self.pages.values():
-            page.display = page is current
         self.bar.draw()
         self.status.draw()
+        if current is None:
+            return
+        for page in self.pages.values():
+            page.display = page is current
         current.draw()
         current.update_footer()
         stranded = screen.focused is None or not all(node.display for node in screen.focused.ancestors_with_self)
-        if self.desk.wants_focus or (stranded and len(self.pages) > 1 and self.app_focus):
-            self.desk.wants_focus = len(self.pages) == 1
+        if self.desk.wants_focus or (stranded and self.app_focus):
+            self.desk.wants_focus = False
             screen.set_focus(current.first)
 
     def _keep_theme(self, theme: Theme) -> None:
@@ -123,7 +127,7 @@ class WorkstationApp(App[None]):
         self.desk.touch()
 
     def on_key(self, event: events.Key) -> None:
-        if event.key == "down" and self.focused is self.bar.question:
+        if event.key == "down" and self.focused is self.bar.question and self.page:
             self.page.first.focus()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -147,7 +151,7 @@ class WorkstationApp(App[None]):
         return bool(desk.within or desk.after or desk.web or desk.workstation.settings.sources)
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        if screen is self.bar.screen:
+        if screen is self.bar.screen and self.page:
             within_page = [screen.focused] if screen.focused and self.page in screen.focused.ancestors else []
             yield from palette.commands(self, [*within_page, self.page, self])
             yield SystemCommand("Set up the models", "Download the encoders and the language model", self.action_setup)

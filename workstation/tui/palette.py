@@ -7,11 +7,13 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.dom import DOMNode
 
+from workstation.tui.widgets.keys import key_name
+
 
 def explained(kind: type[DOMNode]) -> list[Binding]:
-    declared = (one for base in kind.__mro__ for one in vars(base).get("BINDINGS", ()))
-    own = (one for one in declared if isinstance(one, Binding) and one.tooltip and not one.system)
-    return list(dict.fromkeys(own))
+    ours = (base for base in kind.__mro__ if not base.__module__.startswith("textual."))
+    declared = (one for base in ours for one in vars(base).get("BINDINGS", ()))
+    return [one for one in declared if isinstance(one, Binding) and one.tooltip]
 
 
 def commands(app: App[None], nodes: Iterable[DOMNode]) -> Iterator[SystemCommand]:
@@ -20,4 +22,4 @@ def commands(app: App[None], nodes: Iterable[DOMNode]) -> Iterator[SystemCommand
             if binding.action != "command_palette" and node.check_action(binding.action.partition("(")[0], ()):
                 key = app.get_key_display(binding.with_key(binding.key.split(",")[0], binding.key_display))
                 run = partial(app.run_action, binding.action, node)
-                yield SystemCommand(f"{binding.description}  ({key})", binding.tooltip, run)
+                yield SystemCommand(f"{binding.description}  ({key_name(key)})", binding.tooltip, run)

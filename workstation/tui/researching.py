@@ -79,6 +79,7 @@ def go_on(desk: Desk, state: RunState) -> None:
     state.mark_time()
     state.phase, state.goes_on_at = "searching", None
     state.steering.go_on()
+    state.revision += 1
     desk.touch()
 
 

@@ -90,6 +90,7 @@ class RunState:
             case t.Started():
                 self.id, self.question, self.depth, self.targets = event.run, event.question, event.depth, event.targets
                 self.phase, self.progress, self._left = "planning", None, event.limits
+                self.hosts = event.hosts
             case t.PlanChanged(topics):
                 self.topics = topics
             case t.PlanProposed():
@@ -97,6 +98,8 @@ class RunState:
             case t.CycleStarted(number, topics):
                 self.mark_time()
                 self.phase, self.cycle, self.in_hand = "searching", number, topics
+            case t.Searched():
+                self.documents.update((one.id, one) for one in event.documents)
             case t.ClaimFound(_, claim):
                 self.findings.append(claim)
                 self.documents.update((one.passage.document.id, one.passage.document) for one in claim.evidence)

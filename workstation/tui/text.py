@@ -8,7 +8,7 @@ from textual.content import Content
 from workstation.core.plain import one_line, plain
 from workstation.core.progress import Progress
 
-MUTED = "$text-muted"
+MUTED = "$foreground 64%"
 GOOD = "$text-success"
 WARN = "$text-warning"
 BAD = "$text-error"

@@ -18,7 +18,6 @@ DARK = Theme(
     background="#14181e",
     surface="#1b2129",
     panel="#262e39",
-    variables={"footer-key-foreground": "#e8b665", "footer-background": "#262e39"},
 )
 LIGHT = Theme(
     "workstation-light",
@@ -33,7 +32,6 @@ LIGHT = Theme(
     surface="#f1efe9",
     panel="#e3e0d7",
     dark=False,
-    variables={"footer-key-foreground": "#8a5200", "footer-background": "#e3e0d7"},
 )
 
 FILE = "tui.json"

@@ -18,6 +18,7 @@ from workstation.tui.pages.watch import PlanRows, WatchPage
 from workstation.tui.palette import explained
 from workstation.tui.text import ACCENT, KEY, line
 from workstation.tui.widgets.evidence import EvidenceRows
+from workstation.tui.widgets.keys import key_name
 from workstation.tui.widgets.rows import Cell, Columns, fixed
 
 _WORDS = (
@@ -54,7 +55,7 @@ class Help(Dialog[None]):
 
     def _keys(self, binding: Binding) -> str:
         each = (binding.with_key(key, binding.key_display) for key in binding.key.split(","))
-        return " ".join(dict.fromkeys(self.app.get_key_display(one) for one in each))
+        return " ".join(dict.fromkeys(key_name(self.app.get_key_display(one)) for one in each))
 
 
 def _section(title: str, entries: list[tuple[str, str]]) -> Iterator[Static]:

@@ -142,7 +142,7 @@ class ConflictDialog(_Passages):
     def _draw(self) -> None:
         for view, (n, at) in zip(self.views, self._places, strict=True):
             side = self._conflict.sides[n]
-            view.add_class("pane")
+            view.add_class("pane", "side")
             view.border_title = line(f"{'✓ preferred: ' * (n == self._conflict.preferred)}{side.statement}", "bold")
             view.border_subtitle = f"source {at + 1} of {len(side.evidence)} · {count(side.origins, 'origin')}"
             view.show(self._state.citation(side.evidence[at]))

@@ -9,12 +9,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Button, Footer, Input, Static
+from textual.widgets import Button, Input, Static
 
 from workstation.core.errors import WorkstationError
 from workstation.core.plain import one_line
 from workstation.tui.desk import Desk
 from workstation.tui.text import MUTED, block, joined, line
+from workstation.tui.widgets.keys import KeyBar
 from workstation.tui.widgets.rows import Row, Rows
 
 Answer = TypeVar("Answer")
@@ -33,7 +34,7 @@ class Dialog(ModalScreen[Answer | None]):
     def compose(self) -> ComposeResult:
         with self.frame:
             yield from self.body()
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -47,7 +48,7 @@ class Dialog(ModalScreen[Answer | None]):
         self.close()
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
+        if not self.frame.region.contains_point(event.screen_offset):
             self.close()
 
 

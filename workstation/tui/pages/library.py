@@ -157,7 +157,9 @@ def _overview(status: Status) -> Iterator[Row]:
     for folder in status.folders:
         facts = count(folder.files, "file") + ", not there now" * (not folder.present)
         mark = fixed("✓", GOOD) if folder.present else fixed("✗", BAD)
-        text = joined(line(short_path(folder.path)), line(facts + ", keywords only" * (not folder.vectors), MUTED))
+        text = joined(
+            line(short_path(folder.path)), line(facts + ", keywords only" * (not folder.vectors), MUTED), by=" · "
+        )
         yield row(folder.path, mark, text, value=folder.path)
     yield from _notes("Skipped", status.skipped, ("✗", BAD), status)
     yield from _notes("Read in part", status.warnings, ("▲", WARN), status)
@@ -170,7 +172,7 @@ def _notes(title: str, notes: Sequence[Note], mark: tuple[str, str], status: Sta
         path = Path(one.path)
         top = next((Path(top.path).parent for top in status.folders if path.is_relative_to(top.path)), None)
         name = line(str(path.relative_to(top)) if top else short_path(path))
-        yield row(f"{title} {one.path}", fixed(*mark), joined(name, line(one.reason, MUTED)), value=one)
+        yield row(f"{title} {one.path}", fixed(*mark), joined(name, line(one.reason, WARN)), value=one)
     if len(notes) > MOST_NOTES:
         yield note(f"… and {len(notes) - MOST_NOTES:,} more. `workstation status --json` lists them all.")
 

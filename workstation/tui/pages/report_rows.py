@@ -95,6 +95,6 @@ def _references(state: RunState) -> Iterator[Row]:
             facts = " · ".join(filter(None, (document.url or document.name, source.place, date)))
             evidence = tuple(one for one in cited if source.holds(one.passage))
             replaced = line("superseded", WARN) if source.superseded_by else None
-            text = joined(line(meta.title, limit=100), line(facts, MUTED), replaced)
+            text = joined(line(meta.title, limit=100), line(facts, MUTED), replaced, by=" · ")
             number = cites(state, evidence[:1]) or line(f"[{source.n}]")
             yield row(f"source {source.n}", Cell(number, 5), text, value=Statement(meta.title, evidence))

@@ -48,11 +48,18 @@ def _topic(state: RunState, topic: t.Topic) -> Content:
     facts += [_AUTHORS[topic.author]] if topic.parent and topic.author in _AUTHORS else []
     return joined(
         line("★", WARN) if topic.favoured else None,
-        line(topic.text, style, 300),
+        line(_own_words(state, topic), style, 300),
         line(f"→ {topic.answer}", f"bold {GOOD}", 80) if topic.answer and not dropped else None,
         line(f"({', '.join(facts)})", MUTED) if facts else None,
-        line("◂ searching", ACCENT) if topic.id in state.in_hand else None,
+        line("◂ searching", ACCENT) if topic.id in state.in_hand and not state.paused else None,
     )
+
+
+def _own_words(state: RunState, topic: t.Topic) -> str:
+    """A survey's topics all begin with its subject, which the line above has already said."""
+    subject, colon, rest = topic.text.rpartition(": ")
+    parent = next((one.text for one in state.topics if one.id == topic.parent), "")
+    return rest if colon and rest and subject.casefold() in parent.casefold() else topic.text
 
 
 def query_rows(state: RunState, *, detail: bool) -> list[Row]:

@@ -79,15 +79,15 @@ class PlanRows(Rows):
 
 class WatchPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "resume", "Resume", tooltip="Go on with a run that was cut off"),
         Binding("g", "go_on", "Go on", tooltip="Approve the plan, or end the pause"),
-        Binding("a", "add_topic", "Add", tooltip="Add a topic to the plan"),
         Binding("l", "like", "Like", tooltip="Lean towards the source under the cursor (in Claims or Sources)"),
         Binding("x,delete", "exclude", "Exclude", tooltip="Leave out the source under the cursor, and its claims"),
         Binding("p", "pause", "Pause", tooltip="Pause the run. Its clock stops"),
-        Binding("d", "deeper", "Deeper", tooltip="Give the run the budget of the next depth"),
         Binding("w", "wrap_up", "Wrap up", tooltip="Stop searching, and write the report from what there is"),
-        Binding("r", "resume", "Resume", tooltip="Go on with a run that was cut off"),
         Binding("v", "detail", "Detail", tooltip="Show every query with its move and yield, and the sources"),
+        Binding("a", "add_topic", "Add", tooltip="Add a topic to the plan"),
+        Binding("d", "deeper", "Deeper", tooltip="Give the run the budget of the next depth"),
     ]
 
     def __init__(self, desk: Desk) -> None:
@@ -115,8 +115,10 @@ class WatchPage(Page):
         if not (state := self.desk.shown):
             return
         self._arrange(state)
-        self.gauges.show(gauges(state, self.gauges.size.width or 70))
-        self.gap.show(gap_and_budget(state))
+        wide = self.screen.has_class("-wide")
+        width = (self.app.size.width - 4) // (2 if wide else 1)
+        self.gauges.show(gauges(state, width, compact=not wide and self.screen.has_class("-short")))
+        self.gap.show(gap_and_budget(state, width))
         self.claims.draw(state)
         afresh, detail = not self._drawn or self._drawn[0] is not state, self.has_class("-detail")
         if self._drawn and not afresh and self._drawn[1:] == (state.revision, detail):
@@ -141,6 +143,7 @@ class WatchPage(Page):
         return {
             "go_on": steerable and waits,
             "add_topic": steerable,
+            "detail": state.phase != "review",
             "like": on_source,
             "exclude": on_source,
             "pause": steerable and state.phase == "searching" and not waits,
@@ -191,6 +194,7 @@ class WatchPage(Page):
         if state := self.desk.shown:
             state.mark_time()
             state.steering.pause()
+            state.revision += 1
             self.desk.touch()
 
     def action_deeper(self) -> None:
@@ -240,7 +244,7 @@ class WatchPage(Page):
 
 def _invitation(state: RunState) -> Content:
     if state.goes_on_at:
-        rest = f"It goes on by itself in {math.ceil(max(state.goes_on_at - time.monotonic(), 0))} s; any key holds it."
+        rest = f"It starts in {math.ceil(max(state.goes_on_at - time.monotonic(), 0))} s; any key holds it."
     else:
         rest = "It waits for you."
     return joined(line("Edit the plan, or", "bold"), line("Enter", KEY), line("to start.", "bold"), line(rest, MUTED))

@@ -8,6 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, Static
 
+from workstation.core.plain import one_line
 from workstation.tui.desk import Desk, PageName
 from workstation.tui.privacy import leaving
 from workstation.tui.text import ACCENT, BAD, GOOD, KEY, MUTED, WARN, joined, line, progress_line
@@ -47,11 +48,12 @@ class TopBar(Vertical):
         self._tabs = {name: Label(f"tab-{name}", f"page('{name}')", "tab") for name in PAGES}
         self._privacy = Label("privacy", "privacy")
         self._chips = {name: Label(f"chip-{name}", name, "chip") for name in _CHIPS}
+        self._shown: object = None
         self.question = Input(id="question", placeholder="Ask a question of your documents")
 
     def compose(self) -> ComposeResult:
         yield Horizontal(*self._tabs.values(), self._privacy, id="tabs")
-        yield Horizontal(Static("Ask", id="prompt"), self.question, id="ask")
+        yield Horizontal(Static("❯", id="prompt"), self.question, id="ask")
         yield Horizontal(*self._chips.values(), id="chips")
 
     def draw(self) -> None:
@@ -59,6 +61,10 @@ class TopBar(Vertical):
         for name, tab in self._tabs.items():
             tab.set_class(name == desk.page, "-current")
             tab.show(joined(line(PAGES[name], "" if name == desk.page else KEY), line(name.title())))
+        if desk.shown is not self._shown:
+            self._shown = desk.shown
+            if desk.shown and not (self.question.has_focus and desk.shown.live):
+                self.question.value = one_line(desk.shown.question)
         ways = leaving(desk)
         self._privacy.show(
             line(f"▲ Sent out: {', '.join(dict.fromkeys(way.short for way in ways))}", f"bold {WARN}")
@@ -117,7 +123,7 @@ class StatusLine(Label):
         doing = {
             "preparing": "Opening the documents and loading the models",
             "planning": "Planning",
-            "searching": f"Cycle {max(state.cycle, 1)}: searching and reading",
+            "searching": f"Cycle {max(state.cycle, 1)}, at depth {state.depth}: searching and reading",
             "writing": "Writing the report",
         }[state.phase]
         if state.steering.stopping.is_set() and state.phase != "writing":

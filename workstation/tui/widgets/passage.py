@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from workstation.api.types import Document, Evidence
+from workstation.core.errors import WorkstationError
 from workstation.tui.desk import Desk
 from workstation.tui.run_state import Citation
 from workstation.tui.text import ACCENT, BAD, MUTED, WARN, block, joined, line, short_path, stacked
@@ -63,7 +64,7 @@ class PassageView(Vertical):
                 snapshot = workstation.sources.snapshot(run, document.id) if run and text is None else None
                 return document, snapshot.text if snapshot else text
 
-            self._desk.background.newest(f"context {self.id}", load, self._loaded)
+            self._desk.background.newest(f"context {self.id}", load, self._loaded, self._failed)
 
     def widen(self, *, fully: bool = False) -> None:
         self._context_size = MOST_CONTEXT if fully else min(self._context_size * 4, MOST_CONTEXT)
@@ -73,6 +74,11 @@ class PassageView(Vertical):
         self._stored = stored
         if self.is_attached:
             self._draw()
+
+    def _failed(self, error: WorkstationError) -> None:
+        """The passage itself is still there, so this is no reason to interrupt the reader."""
+        self._parts[2].update(line(f"The text around it could not be read. {error}", WARN))
+        self._parts[2].display = True
 
     def _draw(self) -> None:
         if not self.citation:
@@ -89,7 +95,7 @@ class PassageView(Vertical):
         if len(lead_in) > _LEAD_IN:
             above, lead_in = before, ""
         rest, _, below = after.partition("\n")
-        self._facts.update(describe(self.citation))
+        self._facts.update(describe(self.citation, brief=self.app.size.width < 120 and self.has_class("side")))
         self._fill(block(above, MUTED), block(lead_in) + block(quote, QUOTE) + block(rest), block(below, MUTED))
 
     def _fill(self, *contents: Content) -> None:
@@ -119,7 +125,7 @@ def surroundings(evidence: Evidence, text: str | None, size: int) -> tuple[str, 
     return before, after
 
 
-def describe(citation: Citation) -> Content:
+def describe(citation: Citation, *, brief: bool) -> Content:
     passage = citation.evidence.passage
     document, meta = passage.document, passage.document.meta
     number = line(f"[{citation.number}]", f"bold {ACCENT}") if citation.number else None
@@ -129,6 +135,8 @@ def describe(citation: Citation) -> Content:
     if citation.copies is not None:
         shared = f"one with {', '.join(citation.copies[:4])}, so they count once"
         origin = line(f"Origin: {shared if citation.copies else 'independent'}", MUTED)
+    if brief:
+        return stacked(joined(number, line(document.name, "bold", 60)), joined(*map(line, facts[:2]), by=" · "))
     against = citation.evidence.stance == "contradicts"
     return stacked(
         joined(number, line(meta.title, "bold", 120)),
