@@ -118,10 +118,8 @@ def _measure(text: str, table: Table, named: Column | None, matched: set[str]) -
     # What follows the word for a row is the verb, as in "how many repairs cost".
     last = max((n for n, word in enumerate(things) if word in _words(table.name)), default=len(things))
     for thing in (word for word in reversed(things[: last + 1]) if word not in matched):
-        column, is_a_row = (
-            _named(table.of_kind("amount"), {thing}),
-            thing in _words(f"{table.name} rows records entries"),
-        )
+        column = _named(table.of_kind("amount"), {thing})
+        is_a_row = thing in _words(f"{table.name} rows records entries")
         # In a table of orders, a column "late orders" counts them, and a column "order value" does not.
         heads = [word for word in content_words(in_words(column.name)) if word not in _COUNTS] if column else []
         if column and (not is_a_row or heads[-1:] == [thing]):

@@ -7,7 +7,6 @@ from workstation.research.commands import POLL_SECONDS
 from workstation.research.events import ApprovalAnswered, ApprovalNeeded, Event
 from workstation.research.inquiry import Inquiry
 from workstation.research.plan import Query
-from workstation.research.search import wording
 from workstation.research.track import Track
 
 # An answer weaker than this is little more than a guess. Right answers mostly have 0.6 or more.
@@ -28,7 +27,7 @@ def worth_asking(inquiry: Inquiry) -> Iterator[tuple[Track, Query]]:
                 yield track, Query(track.question.text, track.id, "follow" if track.lead else "ask", private=True)
         for track in () if filled_in else branch:
             for lead in list(track.leads.values())[:1]:
-                yield track, Query(f"{lead.name} {wording(track)}", track.id, "follow", True, phrase=lead.name)
+                yield track, Query(f"{lead.name} {track.wording}", track.id, "follow", True, phrase=lead.name)
 
 
 def approval(inquiry: Inquiry, asked: ApprovalNeeded) -> Generator[Event, None, bool | None]:

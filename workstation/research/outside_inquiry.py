@@ -64,8 +64,7 @@ class Outside:
                 yield event
 
     def gather(self, inquiry: Inquiry, agenda: Agenda) -> Iterator[Event]:
-        """A query within documents that are already here needs no source."""
-        yield from self._fetch(inquiry, [query for _, queries in agenda for query in queries if not query.documents])
+        yield from self._fetch(inquiry, [query for _, queries in agenda for query in queries if _is_for_sources(query)])
 
     def last_resort(self, inquiry: Inquiry) -> Generator[Event, None, Agenda]:
         yield from ()
@@ -79,3 +78,8 @@ class Outside:
         # What an intranet gave must not become a lead for the open web.
         self._public.add(one for _, answer in answers for one in answer.found.snapshots if not one.document.private)
         yield from shelve(answers, self.outbox)
+
+
+def _is_for_sources(query: Query) -> bool:
+    """Not one within documents that are already here; nor the built-in pivot, which leaves out what it is about."""
+    return not query.documents and (query.move != "pivot" or query.author == "model")

@@ -64,6 +64,9 @@ class Database:
         skipped = (f"more rows match than its limit of {limit} (max_rows)",) if cut else ()
         return Found(tuple(self._row(table, row[1:]) for row, table in rows[:limit]), skipped)
 
+    def remember(self, found: Found) -> None:
+        """Reading a row again costs nothing."""
+
     def values(self, table: Table, column: Column, query: str, deadline: Deadline) -> list[str]:
         """The column's different values; or, if there are very many, those that hold a word of the query."""
         sql = f"SELECT DISTINCT {column.sql} FROM {table.rows_sql((column,))} WHERE length({column.sql}) <= 80"

@@ -49,7 +49,10 @@ class JsonApi:
                 raise SourceFailed(f"{failure}: {fix}") from failure
             raise
         readers = {name: partial(self._read, result, private, at) for name, (result, at) in results.items()}
-        return self._pages.gather(readers, deadline, private=private)
+        return self._pages.gather(readers, deadline)
+
+    def remember(self, found: Found) -> None:
+        self._pages.remember(found)
 
     def _results(self, query: str, deadline: Deadline, private: bool) -> dict[str, tuple[Any, float]]:
         """The usable results by name, each with when it was fetched."""

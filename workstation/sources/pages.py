@@ -18,9 +18,9 @@ Reader = Callable[[Deadline], list[Snapshot]]
 
 
 class _Once:
-    def __init__(self) -> None:
+    def __init__(self, known: list[Snapshot] | None = None) -> None:
         self._lock = threading.Lock()
-        self._outcome: list[Snapshot] | SourceFailed | None = None
+        self._outcome: list[Snapshot] | SourceFailed | None = known
 
     def get(self, reader: Reader, deadline: Deadline) -> list[Snapshot]:
         with self._lock:
@@ -39,7 +39,7 @@ class Pages:
 
     def __init__(self, gate: Gate, permit: Permit, *, private: bool) -> None:
         self._gate, self._permit, self._private = gate, permit, private
-        self._read: dict[tuple[str, bool], _Once] = {}
+        self._read: dict[str, _Once] = {}
 
     def fetch(self, url: str, deadline: Deadline, *, private: bool, is_result: bool = True) -> list[Snapshot]:
         private = private or self._private
@@ -47,13 +47,14 @@ class Pages:
         read = partial(read_page, deadline=deadline, private=private, unpacked_bytes=unpacked)
         return self._gate.fetch(Call(url, is_page=is_result, private=private), self._permit, deadline, read)
 
-    def gather(self, readers: Mapping[str, Reader], deadline: Deadline, *, private: bool) -> Found:
+    def remember(self, found: Found) -> None:
+        for url in filter(None, (one.document.url for one in found.snapshots)):
+            self._read.setdefault(url, _Once([one for one in found.snapshots if one.document.url == url]))
+
+    def gather(self, readers: Mapping[str, Reader], deadline: Deadline) -> Found:
         """`readers` are by URL, the best result first."""
         deadline = deadline.within(deadline.left - HANDING_IN_SECONDS)
-        tasks = [
-            partial(self._read.setdefault((url, private), _Once()).get, reader, deadline)
-            for url, reader in readers.items()
-        ]
+        tasks = [partial(self._read.setdefault(url, _Once()).get, reader, deadline) for url, reader in readers.items()]
         snapshots: list[Snapshot] = []
         skipped = []
         for url, outcome in zip(readers, side_by_side(tasks, deadline), strict=True):

@@ -130,6 +130,9 @@ class Router:
 
     def _ask(self, pairs: Sequence[tuple[Route, str]], deadline: Deadline) -> list[Answer]:
         known = {(route.name, query): self._memory.recall(route.name, query) for route, query in pairs}
+        for route, query in pairs:
+            if earlier := known[route.name, query]:
+                route.source.remember(earlier.found)
         new = [(route, query) for route, query in pairs if known[route.name, query] is None]
         tasks = [partial(route.source.search, query, deadline, private=self._private) for route, query in new]
         for (route, query), outcome in zip(new, side_by_side(tasks, deadline), strict=True):

@@ -78,3 +78,6 @@ class Source(Protocol):
 
     def search(self, query: str, deadline: Deadline, *, private: bool) -> Found:
         """Raises `SourceFailed`. A `private` query, and what it finds, must not be left in a cache."""
+
+    def remember(self, found: Found) -> None:
+        """What it gave before the run was resumed, which it need not fetch again."""

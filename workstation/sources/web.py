@@ -29,7 +29,10 @@ class _Engine(ABC):
         private = private or bool(self._settings.private)
         urls = self._results(_COMMAND.sub("", query), deadline, private)[: self._gate.settings.results_per_query]
         readers = {url: partial(self._pages.fetch, url, private=private) for url in urls}
-        return self._pages.gather(readers, deadline, private=private)
+        return self._pages.gather(readers, deadline)
+
+    def remember(self, found: Found) -> None:
+        self._pages.remember(found)
 
     @abstractmethod
     def _results(self, query: str, deadline: Deadline, private: bool) -> list[str]: ...
