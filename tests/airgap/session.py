@@ -13,7 +13,8 @@ import time
 
 QUESTION = "What is the depth of the Orlock well?"
 SECOND_QUESTION = "Who surveyed the Orlock well?"
-TUI_SECONDS = 240
+TUI_SECONDS = 300
+CTRL_Q = b"\x11"
 
 
 def command(workstation, *arguments):
@@ -21,39 +22,41 @@ def command(workstation, *arguments):
 
 
 def use_tui(workstation):
-    """Types a question into the real TUI on a terminal, waits for the answer to be drawn, and quits."""
+    """Types a question into the real TUI on a terminal, and quits once it is answered. Returns the stored run."""
     screen, terminal = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("HHHH", 45, 160, 0, 0))
     variables = os.environ | {"TERM": "xterm-256color"}
+    drawn, deadline = bytearray(), time.monotonic() + TUI_SECONDS
+
+    def finished():
+        runs = command(workstation, "runs")["runs"]
+        return next((run for run in runs if run["question"] == SECOND_QUESTION and run["status"] != "unfinished"), None)
+
+    def watch_until(condition, every=0.1):
+        while not (value := condition()):
+            if time.monotonic() > deadline or (tui.poll() is not None and not condition()):
+                tui.kill()
+                sys.exit(f"The TUI did not get there. It drew: {bytes(drawn[-2000:])!r}")
+            next_look = time.monotonic() + every
+            while (left := next_look - time.monotonic()) > 0 and select.select([screen], [], [], left)[0]:
+                drawn.extend(os.read(screen, 1 << 16))
+        return value
+
     with subprocess.Popen([workstation], stdin=terminal, stdout=terminal, stderr=terminal, env=variables) as tui:
-        deadline = time.monotonic() + TUI_SECONDS
-
-        def read_until(done):
-            drawn = b""
-            while not done(drawn):
-                if time.monotonic() > deadline or (tui.poll() is not None and not done(drawn)):
-                    tui.kill()
-                    sys.exit(f"The TUI did not get there. It drew: {drawn[-2000:]!r}")
-                if select.select([screen], [], [], 0.2)[0]:
-                    drawn += os.read(screen, 1 << 16)
-
-        read_until(lambda drawn: b"Ask" in drawn)
+        watch_until(lambda: b"sk a question" in drawn)
         os.write(screen, f"{SECOND_QUESTION}\r".encode())
-        read_until(lambda drawn: b"Quennell" in drawn)
-        read_until(lambda _: finished(workstation))
-        os.write(screen, b"\x11")
-        read_until(lambda _: tui.poll() is not None)
-    return tui.returncode
-
-
-def finished(workstation):
-    return False
+        watch_until(lambda: b"Quennell" in drawn)
+        run = watch_until(finished, every=2)
+        os.write(screen, CTRL_Q)
+        watch_until(lambda: tui.poll() is not None)
+    return {"status": tui.returncode, "run": command(workstation, "show", run["id"])}
 
 
 def main(workstation, folder):
     results = {
         "add": command(workstation, "add", folder),
         "ask": command(workstation, "ask", QUESTION, "--depth", "quick"),
+        "tui": use_tui(workstation),
         "doctor": command(workstation, "doctor", "--quick"),
     }
     print(json.dumps(results))

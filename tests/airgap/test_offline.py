@@ -1,6 +1,7 @@
 """The proof: with only loopback the workstation works, and tries to reach nothing but its own Ollama."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -32,6 +33,19 @@ try:
 except OSError:
     pass
 """
+OTHER_MACHINE = """
+import os, subprocess
+from tests.models.stand_in import StandIn
+from workstation.api import Workstation
+from workstation.models.diagnosis import check_ollama
+subprocess.run("ip address add 192.0.2.1/32 dev lo".split(), check=True)
+server = StandIn("192.0.2.1")
+server.add("mine")
+os.environ["OLLAMA_HOST"] = server.address
+models = Workstation(model="mine").models
+print(models.language_model()[0].name, models.status().ollama_is_local, models.ollama.started_here)
+print(*check_ollama(models.ollama.connect(), False))
+"""
 
 
 def check_session(trace):
@@ -39,6 +53,8 @@ def check_session(trace):
     assert (results["add"]["added"], results["add"]["skipped"]) == (3, [])
     assert "63" in results["ask"]["answer"]
     assert results["ask"]["usage"]["llm_calls"] > 0
+    assert results["tui"]["status"] == 0
+    assert "Quennell" in results["tui"]["run"]["answer"]
     assert results["doctor"]["ok"]
     assert any(port in trace.own_ports for _, port in trace.reached), "the trace must show the calls to Ollama"
     assert trace.strays == set()
@@ -56,6 +72,15 @@ def test_a_whole_session_reaches_nothing_else(offline, documents, tmp_path, clut
         offline |= PROXIES | {"ALL_PROXY": "socks5://127.0.0.1:1080"}
         (tmp_path / ".env").write_text(STRAY_ENV)
     check_session(run_offline([sys.executable, SESSION, WORKSTATION, documents], tmp_path, env=offline, cwd=tmp_path))
+
+
+def test_an_ollama_on_the_local_network_is_reached_directly_and_shown(tmp_path, pytestconfig):
+    require_namespaces()
+    command = [sys.executable, "-c", OTHER_MACHINE]
+    trace = run_offline(command, tmp_path, env=os.environ | PROXIES | {"no_proxy": ""}, cwd=pytestconfig.rootpath)
+    assert trace.stdout.startswith("mine False False")
+    assert "go to another machine, 192.0.2.1, unencrypted" in trace.stdout
+    assert {host for host, _ in trace.reached} == {"192.0.2.1"}
 
 
 def test_the_torch_runtime_does_not_ask_the_hub(tmp_path, home):

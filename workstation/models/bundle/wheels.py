@@ -39,7 +39,7 @@ def collect_wheels(target: Target, folder: Path, on_progress: OnProgress) -> lis
 
 
 def build_own_wheel(folder: Path) -> None:
-    if (project := shipped_file("pyproject.toml")).exists():
+    if (project := shipped_file("constraints.txt").with_name("pyproject.toml")).exists():
         if problem := _pip("wheel", "--no-deps", f"--wheel-dir={folder}", str(project.parent)):
             raise WorkstationError(f"Could not build the workstation's wheel: {problem}.", "Check the connection.")
     else:
