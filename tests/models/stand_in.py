@@ -3,7 +3,8 @@
 import json
 import threading
 from collections import deque
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 
 HANG = "says nothing until the client hangs up"
 DIE = "drops the connection in mid-reply"
@@ -32,9 +33,11 @@ class StandIn:
         self.replies, self.pulls = deque(), deque()
         self.requests, self.headers = [], []
         self.hanging, self.hung_up = threading.Event(), threading.Event()
-        self._server = ThreadingHTTPServer((address, 0), _Handler)
+        # HTTPServer would look up its own name.
+        self._server = ThreadingTCPServer((address, 0), _Handler)
+        self._server.daemon_threads = True
         self._server.stand_in = self
-        self.address = f"{address}:{self._server.server_port}"
+        self.address = f"{address}:{self._server.server_address[1]}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def add(self, name, **details):

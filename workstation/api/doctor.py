@@ -144,7 +144,7 @@ def _libraries(models: Models, settings: Settings, home: Path) -> Iterator[Diagn
 
 def _library(subject: str, held: dict[str, Any], embedder: str, name: str) -> Iterator[Diagnosis]:
     flag = "" if name == "default" else f' --library "{name}"'
-    yield Diagnosis(subject, "ok", f"{held['documents']:,} documents in {held['passages']:,} passages")
+    yield Diagnosis(subject, "ok", f"documents: {held['documents']:,}; passages: {held['passages']:,}")
     for folder in held["folders"]:
         if not folder.present:
             fix = f'Connect its drive, or run: workstation remove{flag} "{folder.path}"'

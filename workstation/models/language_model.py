@@ -114,7 +114,7 @@ class OllamaModel:
                 raise self._too_long() from error
             if error.status == _NOT_FOUND:
                 gone = f'Ollama no longer has the model "{self._name}".'
-                raise ModelUnreachable(gone, "Run: workstation setup") from error
+                raise ModelUnreachable(gone, "Fetch it again with `workstation setup`.") from error
             raise
 
     def _complete(

@@ -146,7 +146,7 @@ def unreachable(host: OllamaHost, error: Exception) -> ModelUnreachable:
     never_there = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | ConnectionError)
     what = "does not answer" if never_there else "stopped answering"
     if host.is_loopback:
-        return ModelUnreachable(f"Ollama {what} at {host.address}.", "Start it with: ollama serve")
+        return ModelUnreachable(f"Ollama {what} at {host.address}.", "Start it with `ollama serve`.")
     return ModelUnreachable(
         f"Ollama {what} at {host.address} ({error}).", "Start it on that machine, with OLLAMA_HOST=0.0.0.0 set there."
     )
