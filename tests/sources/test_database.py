@@ -1,3 +1,4 @@
+import random
 import sqlite3
 from contextlib import closing
 
@@ -142,6 +143,22 @@ def test_names_as_people_give_them(tmp_path):
     assert total(odd, "How many lines were created in March 2024?") == "3"
     assert parts(odd, "jam") == ['table Order "Lines", rowid 3']
     assert parts(odd, "heron") == ["table pairs, b 2, a x"]
+
+
+def test_a_remark_among_numbers_is_left_out(tmp_path):
+    script = "CREATE TABLE jobs (cost REAL); INSERT INTO jobs VALUES (10), (20), (30), (''), ('n/a'), (NULL)"
+    jobs = database(make_shop(tmp_path / "jobs.db", script))
+    assert total(jobs, "What is the average cost of a job?") == "20"
+    assert total(jobs, "What is the highest cost of a job?") == "30"
+    assert total(jobs, "How many jobs cost over 15?") == "2"
+
+
+def test_no_question_makes_a_description_that_fails_its_check(shop):
+    pieces = """how many|how much|total|average|largest|number of|orders|customers|units|amount|region|urgent|over 500|in
+        |under 1,2,3|2024|2023|Q1 2024|March 2024|before|between|and|or|to|North|Cork|O'Dare|'|"|%|IT|(|?|über"""
+    pieces, chance = [*map(str.strip, pieces.split("|")), "over " + "9" * 400], random.Random(1)
+    answers = [total(shop, " ".join(chance.choices(pieces, k=chance.randint(1, 7)))) for _ in range(400)]
+    assert any(answers) and not all(answers)
 
 
 def test_only_the_listed_tables_are_read(tmp_path):

@@ -1,7 +1,9 @@
 """Each source against a server that speaks its documented format."""
 
 import json
+import random
 import threading
+from contextlib import suppress
 from urllib.parse import parse_qs, quote
 
 import pytest
@@ -177,6 +179,30 @@ def test_an_api_failure_names_its_fix(network, server, reply, reason):
     server.routes["/find"] = reply
     with pytest.raises(SourceFailed, match=reason):
         search(network().source("api", url=f"{server.url}/find", **DESCRIBED))
+
+
+def test_any_json_at_all_is_a_result_or_a_failure(network, server):
+    chance, net = random.Random(2), network(cache_hours=0)
+    keys = """results query search title url doi id display_name abstract_inverted_index publication_date authorships
+        parse text continue sroffset unresponsive_engines""".split()  # noqa: SIM905
+    leaves = [None, True, -1, 1e308, "", "Some text.", "2024-99-99", "\ud800", "http://[", "/a\0", "<b>", "{x}"]
+
+    def anything(depth):
+        if not depth or chance.random() < 0.15:
+            return chance.choice(leaves)
+        if chance.random() < 0.4:
+            return [anything(depth - 1) for _ in range(2)]
+        return {key: anything(depth - 1) for key in chance.sample(keys, 8)}
+
+    def reply(seen):
+        results = [anything(2) for _ in range(3)]
+        return {"results": results, "query": {"search": results}, "parse": anything(2), "continue": anything(1)}
+
+    server.routes["/search"], found = reply, []
+    for kind in ["searxng", "openalex", "mediawiki"] * 12:
+        with suppress(SourceFailed):
+            found += search(net.source(kind, url=f"{server.url}/search")).snapshots
+    assert found and all(one.text.encode() and one.document.meta.date != "2024-99-99" for one in found)
 
 
 def test_an_api_without_text_has_its_pages_fetched(network, server):

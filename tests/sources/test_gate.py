@@ -198,6 +198,13 @@ def test_requests_to_one_host_keep_their_distance(network, server):
     assert len(server.seen) == 4
 
 
+def test_a_gateways_error_gets_one_more_try(network, server):
+    server.routes["/a"] = 502, {}, b""
+    with pytest.raises(SourceFailed, match="502"):
+        get(network(), f"{server.url}/a")
+    assert len(server.seen) == 2
+
+
 def test_retry_after_is_waited_out(network, server):
     server.routes["/a"] = lambda seen: (429, {"Retry-After": 1}, b"") if len(server.seen) == 1 else "hello"
     assert get(network(), f"{server.url}/a") == b"hello"

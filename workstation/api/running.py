@@ -15,6 +15,7 @@ from workstation.core.claims import Evidence
 from workstation.core.documents import Filters
 from workstation.core.errors import Cancelled, WorkstationError
 from workstation.core.progress import OnProgress
+from workstation.core.settings.library import LibrarySettings
 from workstation.core.settings.load import Settings
 from workstation.core.settings.sources import SourceSettings
 from workstation.library.view import View
@@ -81,6 +82,8 @@ class Runner:
         inquiry.judge = advisor.judge if model else None
         for text in filter(None, (why_none, *(_what_the_view_lacks(view) if view else ()))):
             inquiry.notice(text)
+        if view is None and request.library != LibrarySettings.name:
+            inquiry.notice(f"The library “{request.library}” is empty.")
         blank = Run(
             summary.id,
             inquiry.text,

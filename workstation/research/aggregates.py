@@ -24,7 +24,7 @@ _AMOUNT_TESTS: dict[Test, str] = {
     "<": "under|below|(?:less|fewer|smaller|lower) than",
 }
 _DATE_TESTS: dict[str, Test] = {"before": "<", "after": ">", "since": ">=", "until": "<=", "through": "<=", "by": "<="}
-_NUMBER = r" [$£€]?(\d[\d,]*(?:\.\d+)?)(?: ?(k|thousand|m|million)\b)?"
+_NUMBER = r" [$£€]?(\d[\d,]{0,24}(?:\.\d+)?)(?: ?(k|thousand|m|million)\b)?"
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 # Small words, which no count of the explained words would miss, that ask for something else than is built here.
 _BEYOND = re.compile(

@@ -1,30 +1,24 @@
 """A SQLite file as a source. It is only ever read, by queries that this code builds."""
 
 import hashlib
-import math
-import re
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ingest import document as parsed
 from ingest.rows import write_row
 from workstation.core.settings.sources import SourceSettings
-from workstation.library.words import STOP_WORDS
 from workstation.sources.aggregate import Aggregate, Column, Table, build_statement
 from workstation.sources.reading import snapshots
+from workstation.sources.row_search import bound, matching_rows, shown_columns, word_tests
 from workstation.sources.schema import in_words, read_tables
 from workstation.sources.source import Deadline, Found, Snapshot, SourceFailed
 
 FORMAT = "sqlite"
-LONGEST_CELL = 1000
-MOST_TERMS = 12
-MOST_COLUMNS = 200
-"""Of one table, for a search. SQLite refuses an expression that is nested much deeper."""
 NEAR_THE_BEST = 0.7
 """A row with less than this share of the best row's score has missed one of the query's telling words."""
 LISTED_VALUES = 2000
@@ -57,7 +51,7 @@ class Database:
         """The rows that hold the query's rarest words."""
         tables, limit = self.tables(deadline), self._settings.max_rows
         with self._reading(deadline) as connection:
-            rows = [(row, table) for table in tables for row in _matching(connection, table, query, limit + 1)]
+            rows = [(row, table) for table in tables for row in matching_rows(connection, table, query, limit + 1)]
         rows.sort(key=lambda one: -one[0][0])
         rows = [one for one in rows if one[0][0] >= NEAR_THE_BEST * rows[0][0][0]]
         cut = len(rows) > limit and rows[limit][0][0] == rows[0][0][0]
@@ -74,19 +68,21 @@ class Database:
         with self._reading(deadline) as connection:
             if key not in self._listed:
                 self._listed[key] = [str(one) for (one,) in connection.execute(f"{sql} LIMIT {LISTED_VALUES + 1}")]
-            if len(self._listed[key]) <= LISTED_VALUES or not (patterns := _patterns(query)):
+            if len(self._listed[key]) <= LISTED_VALUES or not (tests := word_tests(query)):
                 return self._listed[key]
-            holds = " + ".join(f"((' ' || {column.sql} || ' ') GLOB ?{n})" for n in range(1, len(patterns) + 1))
+            holds = " + ".join(test.sql(f"lower(' ' || {column.sql} || ' ')") for test in tests)
             sql = f"{sql} AND {holds} ORDER BY {holds} DESC LIMIT {LISTED_VALUES}"
-            return [str(one) for (one,) in connection.execute(sql, patterns)]
+            return [str(one) for (one,) in connection.execute(sql, bound(tests))]
 
     def total(self, aggregate: Aggregate, deadline: Deadline) -> Total | None:
         """None if there is nothing to add up. Raises `ValueError` for a description that fails its check."""
         table = next((one for one in self.tables(deadline) if one.name == aggregate.table), None)
         if table is None:
             raise ValueError(f"there is no table {aggregate.table}")
-        statement = build_statement(aggregate, table)
+        used = {aggregate.column, *(one.column for one in aggregate.filters)}
         with self._reading(deadline) as connection:
+            columns = tuple(_numbers_only(connection, table, one) if one.name in used else one for one in table.columns)
+            statement = build_statement(aggregate, replace(table, columns=columns))
             value, rows = connection.execute(
                 statement.sql(f"{statement.select}, count(*)"), statement.values
             ).fetchone()
@@ -119,8 +115,10 @@ class Database:
 
     def _row(self, table: Table, row: Sequence[Any]) -> Snapshot:
         key = ", ".join(f"{column.name} {value}" for column, value in zip(table.key, row, strict=False))
-        cells = [_cell(column, value) for column, value in zip(_shown(table), row[len(table.key) :], strict=True)]
-        text = write_row([in_words(column.name) for column in _shown(table)], cells)
+        cells = [
+            _cell(column, value) for column, value in zip(shown_columns(table), row[len(table.key) :], strict=True)
+        ]
+        text = write_row([in_words(column.name) for column in shown_columns(table)], cells)
         return self._snapshot(table, f"table {table.name}, {key}", text)
 
     def _snapshot(self, table: Table, part: str, text: str) -> Snapshot:
@@ -134,13 +132,19 @@ def write_number(value: float) -> str:
     return f"{value:,.2f}".removesuffix(".00") if abs(value) >= 1 or not value else f"{value:.3g}"
 
 
+def _numbers_only(connection: sqlite3.Connection, table: Table, column: Column) -> Column:
+    """To SQLite a remark such as "n/a" is 0 in an average, and larger than any number in a comparison."""
+    if column.kind != "amount":
+        return column
+    stray = f"SELECT 1 FROM {table.rows_sql((column,))} WHERE typeof({column.sql}) IN ('text', 'blob') LIMIT 1"
+    if not connection.execute(stray).fetchone():
+        return column
+    return replace(column, sql=f"iif(typeof({column.sql}) IN ('integer', 'real'), {column.sql}, NULL)")
+
+
 def _measure(aggregate: Aggregate) -> str:
     words = {"sum": "Total", "avg": "Average", "min": "Lowest", "max": "Highest", "count": "Number of"}
     return f"{words[aggregate.function]} {in_words(aggregate.column or aggregate.table)}"
-
-
-def _shown(table: Table) -> list[Column]:
-    return [column for column in table.columns if column.shown][:MOST_COLUMNS]
 
 
 def _cell(column: Column, value: object) -> str:
@@ -149,47 +153,3 @@ def _cell(column: Column, value: object) -> str:
     if column.kind == "flag":
         return "yes" if value else "no"
     return f"{value:.15g}" if isinstance(value, float) else str(value)
-
-
-def _patterns(query: str) -> list[str]:
-    """A GLOB pattern for each word. LIKE would know no capitals beyond ASCII, and no end of a number."""
-    words = [word for word in dict.fromkeys(re.findall(r"[^\W_]+", query.lower())) if word not in STOP_WORDS]
-    patterns = []
-    for word in [word for word in words if len(word) > 1 or word.isdecimal()][:MOST_TERMS]:
-        whole = word.isdecimal() or len(word) < 4
-        stem = word if whole else re.sub(r"(?<=...)(?:ies|e?s|y)$", "", word)
-        letters = "".join(f"[{char}{char.upper()[0]}]" for char in stem)
-        edge = "[^0-9]" if word.isdecimal() else "[^A-Za-z]" if word.isascii() else ""
-        patterns.append(f"*{edge}{letters}{edge * whole}*")
-    return patterns
-
-
-def _matching(connection: sqlite3.Connection, table: Table, query: str, limit: int) -> list[Any]:
-    """The best rows, each as its score, its key and its cells."""
-    if not (patterns := _patterns(query)):
-        return []
-    shown = _shown(table)
-    searched = [column for column in table.columns if column.kind != "flag"][:MOST_COLUMNS]
-    text = " || ' ' || ".join(["''", *(f"coalesce({column.sql}, '')" for column in searched), "''"])
-    cells = [f"iif(typeof({one.sql}) = 'text', substr({one.sql}, 1, {LONGEST_CELL}), {one.sql})" for one in shown]
-    listed = ", ".join(f"{sql} AS c{n}" for n, sql in enumerate([*(column.sql for column in table.key), *cells]))
-    holds = [f"(text GLOB ?{n})" for n in range(1, len(patterns) + 1)]
-    # The offset keeps SQLite from building the text anew for each word.
-    rows = f"FROM {table.rows_sql(table.columns)} LIMIT -1 OFFSET 0"
-    counting = f"SELECT count(*), {', '.join(f'total{one}' for one in holds)} FROM (SELECT {text} AS text {rows})"
-    size, *counts = connection.execute(counting, patterns).fetchone()
-    if not any(counts):
-        return []
-    # A query that names the table or its columns is more likely to mean this table.
-    headers = " ".join(["", in_words(table.name), *(in_words(column.name) for column in shown), ""])
-    named = connection.execute(
-        f"SELECT {' + '.join(holds)} FROM (SELECT ?{len(holds) + 1} AS text)", [*patterns, headers]
-    )
-    rarity = [1 + math.log(size / count) / math.log(size + 1) if count else 0.0 for count in counts]
-    score = " + ".join(f"{weight:f} * {one}" for weight, one in zip(rarity, holds, strict=True))
-    columns = ", ".join(f"c{n}" for n in range(len(table.key) + len(cells)))
-    return connection.execute(
-        f"SELECT {score} + {named.fetchone()[0]:d} AS score, {columns} FROM (SELECT {text} AS text, {listed} {rows})"
-        f" WHERE {' OR '.join(holds)} ORDER BY score DESC, c0 LIMIT {limit:d}",
-        patterns,
-    ).fetchall()

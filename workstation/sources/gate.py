@@ -33,6 +33,9 @@ RETRIES = 2
 HIDDEN = "[key]"
 # A shorter key is a placeholder such as "x", and blanking that would garble every reply.
 SHORTEST_SECRET = 5
+# A gateway's error is often over in a moment, so it gets one more try.
+_PASSING = (502, 503, 504)
+PASSING_SECONDS = 0.5
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
@@ -174,10 +177,12 @@ class Gate:
 
     def _send_patiently(self, call: Call, permit: Permit, targets: list[str | None], deadline: Deadline) -> Received:
         place = endpoint(call.url)
-        for _ in range(RETRIES + 1):
+        for attempt in range(RETRIES + 1):
             self._wait_for_turn(place, deadline)
             got = self._send(call, permit, targets, deadline)
             wait = _retry_after(got.headers.get("retry-after", "")) if got.status in (429, 503) else None
+            if wait is None and got.status in _PASSING and not attempt:
+                wait = PASSING_SECONDS
             if wait is None:
                 break
             with self._lock:

@@ -26,6 +26,7 @@ from workstation.sources.reading import snapshots
 from workstation.sources.source import Deadline, Found, Snapshot, SourceFailed
 
 MOST_PAGES = 5
+LONGEST_CURSOR = 4000
 _PLACEHOLDER = re.compile(r"\{(query|limit|page|offset|cursor)\}")
 _MARKUP = re.compile(r"</(?:p|b|i|em|strong|span|div|a|li|td|mark|h\d)>|<br ?/?>", re.I)
 
@@ -98,7 +99,9 @@ class JsonApi:
         results = pick(answer, settings.results)
         if not isinstance(results, list):
             raise SourceFailed(f"has no list at “{settings.results}” in its reply: check its description")
-        return (results, pick(answer, settings.next) if settings.next else None, reply.fetched) if results else None
+        cursor = pick(answer, settings.next) if settings.next else None
+        cursor = as_text(cursor)[:LONGEST_CURSOR] if isinstance(cursor, str) else cursor
+        return (results, cursor if isinstance(cursor, str | int) else None, reply.fetched) if results else None
 
     def _field(self, result: Any, name: str) -> str:
         return text_at(result, self._settings.fields.get(name, ""))
@@ -148,8 +151,11 @@ class JsonApi:
 class MediaWiki(JsonApi):
     """`url` is the wiki's api.php. Pages come through it too, so that one key serves and no skin is read."""
 
+    def _title(self, result: Any) -> str:
+        return one_line(self._field(result, "title"), 300)
+
     def _url(self, result: Any) -> str | None:
-        title = self._field(result, "title").replace(" ", "_")
+        title = self._title(result).replace(" ", "_")
         return urljoin(self._settings.url, f"index.php?title={quote(title, safe=':/')}") if title else None
 
     def _read(self, result: Any, private: bool, fetched: float, deadline: Deadline) -> list[Snapshot]:
@@ -158,7 +164,7 @@ class MediaWiki(JsonApi):
             html = pick(self._answer(reply), "parse.text.*|parse.text")
             return self._snapshots(result, f"<div>{as_text(html)}</div>", private, reply.fetched)
 
-        parameters = {"action": "parse", "page": self._field(result, "title"), "prop": "text", "format": "json"}
+        parameters = {"action": "parse", "page": self._title(result), "prop": "text", "format": "json"}
         url = httpx.URL(self._settings.url).copy_merge_params({**parameters, "formatversion": 2, "redirects": 1})
         return self._gate.fetch(Call(str(url), private=private), self._permit, deadline, read)
 
@@ -184,7 +190,7 @@ def _authors(value: Any) -> Iterator[str]:
 
 def _day(written: str) -> str | None:
     if iso := re.fullmatch(r"(\d{4}(?:-\d\d){0,2})(?:[T ]\d\d:.*)?", written, re.ASCII):
-        return iso[1]
+        return iso[1] if len(iso[1]) == 4 or first_date(iso[1]) == iso[1] else None
     if re.fullmatch(r"\d{10}(?:\d{3})?", written, re.ASCII) and int(written[:10]) <= time.time():
         return datetime.fromtimestamp(int(written[:10]), UTC).date().isoformat()
     return first_date(written)

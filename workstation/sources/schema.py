@@ -72,12 +72,13 @@ def _kind(name: str, values: list[Any], *, is_primary: bool) -> tuple[ColumnKind
         return "date", "{}"
     if values and name.endswith("year") and all(re.fullmatch(r"\d{4}", str(value)) for value in values):
         return "date", "{}"
-    if not values or not all(isinstance(value, int | float) for value in values):
+    numbers = [value for value in values if isinstance(value, int | float)]
+    if len(numbers) <= len(values) / 2:
         # The shell's `.import` stores numbers as text.
         plain = values and all(re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d+)?", str(value)) for value in values)
         is_amount = plain and not (is_primary or _IS_KEY.search(name))
         return ("amount", "CAST(nullif({}, '') AS NUMERIC)") if is_amount else ("label", "{}")
-    if _IS_TIME.search(name) and all(_UNIX_TIMES[0] < value < _UNIX_TIMES[1] for value in values):
+    if _IS_TIME.search(name) and all(_UNIX_TIMES[0] < value < _UNIX_TIMES[1] for value in numbers):
         return "date", "date({}, 'unixepoch')"
     if is_primary or _IS_KEY.search(name):
         return "key", "{}"

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from functools import partial
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import parse_qs, urlencode
 
 import httpx
 
@@ -97,4 +97,4 @@ def _duckduckgo_urls(reply: Reply) -> list[str]:
 
 def _unwrapped(link: str) -> str:
     """Some links go by way of the engine's own click counter."""
-    return parse_qs(urlsplit(link).query).get("uddg", [link])[0] if "duckduckgo.com/l/?" in link[:30] else link
+    return parse_qs(link.partition("?")[2]).get("uddg", [link])[0] if "duckduckgo.com/l/?" in link[:30] else link
