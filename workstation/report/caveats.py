@@ -99,10 +99,10 @@ def confidence(
     assessments: list[Assessment] = [
         track.assessment for track in inquiry.tracks.values() if track.topic.status == "answered"
     ]
-    doubts = [
-        f"{one.document.name} is contradicted by {count(one.contradicted_by, 'independent origin')}."
-        for one in unreliable_sources(assessments)
-    ]
+    doubted: dict[int, list[str]] = {}
+    for one in unreliable_sources(assessments):
+        doubted.setdefault(one.contradicted_by, []).append(one.document.name)
+    doubts = [f"Contradicted by {count(n, 'independent origin')}: {'; '.join(names)}." for n, names in doubted.items()]
     return Section(
         "Confidence", tuple(Line(text) for text in (" ".join(said), *doubts, *inquiry.notices)), "paragraphs"
     )

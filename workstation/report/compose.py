@@ -44,7 +44,12 @@ def compose(
     quoted = [evidence.passage for claim in claims for evidence in claim.evidence]
     sections = (
         Section("Answer", tuple(opening), "paragraphs"),
-        *(section for track, one in concluded if one for section in findings(track, one, alone=len(concluded) == 1)),
+        *(
+            section
+            for track, one in concluded
+            if one
+            for section in findings(track, one, alone=len(concluded) == 1, opening=opening)
+        ),
         *conflict_sections(conflicts),
         *caveats.outdated(inquiry, [] if is_list else [passage.document for passage in passages[:2] + quoted]),
         *caveats.not_found(inquiry, [track for track, one in concluded if not one], places),

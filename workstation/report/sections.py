@@ -6,7 +6,7 @@ from workstation.core.claims import Claim, Conflict, Evidence
 from workstation.core.plain import one_line
 from workstation.evidence.statements import row_in_words
 from workstation.research.result import Line, Section
-from workstation.research.track import Conclusion, Part, Track
+from workstation.research.track import Conclusion, Track
 
 CITATIONS_A_LINE = 4
 CLAIMS_A_PART = 4
@@ -60,19 +60,19 @@ def answer_line(track: Track, found: Conclusion, *, with_question: bool) -> Line
     return Line("", evidence, answer, note="; ".join(notes))
 
 
-def findings(track: Track, found: Conclusion, *, alone: bool) -> list[Section]:
-    """`alone` says that the report answers this question only."""
+def findings(track: Track, found: Conclusion, *, alone: bool, opening: Sequence[Line]) -> list[Section]:
+    """`alone` says that the report answers this question only. A survey does not repeat its `opening`."""
     operation, title = track.topic.operation, "Evidence" if alone else f"Evidence: {track.topic.text}"
     if operation == "survey":
-        return [
-            Section(part.title if alone else f"{part.title}: {track.topic.text}", _by_document(part))
-            for part in found.parts
-        ]
+        said = {line.evidence[0] for line in opening if line.quoted}
+        rest = {part.title: [claim for claim in part.claims if claim.evidence[0] not in said] for part in found.parts}
+        suffix = "" if alone else f": {track.topic.text}"
+        return [Section(name + suffix, _by_document(claims)) for name, claims in rest.items() if claims]
     if operation == "collect":
         lines = tuple(claim_line(claim, str(claim.answer), brief=True) for claim in found.claims)
         return [Section("The list" if alone else title, lines, "table", ("Item", "Evidence"))]
     steps = [Section("How this was worked out", tuple(Line(step) for step in found.steps))] if found.steps else []
-    if operation in ("compare", "calculate"):
+    if operation in ("compare", "calculate") and found.steps:
         lines = tuple(
             claim_line(part.claims[0], " ".join(filter(None, (part.title, part.claims[0].answer))))
             for part in found.parts
@@ -95,10 +95,10 @@ def findings(track: Track, found: Conclusion, *, alone: bool) -> list[Section]:
     return [*steps, Section(title, lines)] if lines else steps
 
 
-def _by_document(part: Part) -> tuple[Line, ...]:
+def _by_document(claims: Sequence[Claim]) -> tuple[Line, ...]:
     """Each run of statements from one document is headed by its title, so that none floats free of its subject."""
     lines, last = [], None
-    for claim in part.claims:
+    for claim in claims:
         document = claim.evidence[0].passage.document
         lines.append(
             claim_line(claim, "" if document.id == last else f"{one_line(document.meta.title, 60)}:", brief=True)

@@ -68,7 +68,9 @@ def update_statuses(inquiry: Inquiry) -> None:
             own = table.conclude(inquiry, track) if track is not question else found
             answer = own.answer if own else used[track.id].claims[0].answer if track.id in used else None
             status: Status
-            if (own and (track is question or not found or track.topic.operation == "survey")) or on_the_way:
+            if own and track is question and track.topic.operation == "survey" and any(not one.sent for one in branch):
+                status = "partial"
+            elif (own and (track is question or not found or track.topic.operation == "survey")) or on_the_way:
                 status = "answered"
             elif waiting and not (found and all(one.sent for one in (track, *inquiry.below(track)))):
                 status = "partial" if track.findings or inquiry.children(track) else "open"

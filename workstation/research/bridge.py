@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workstation.core.claims import Claim, Finding
 from workstation.core.documents import Hit, Passage
-from workstation.evidence.answers import kind_fit, same_answer
+from workstation.evidence.answers import kind_fit
 from workstation.evidence.odds import probability
 from workstation.evidence.statements import finding_at, units
 from workstation.evidence.words import content_words
@@ -14,7 +14,10 @@ from workstation.research.track import Conclusion, Lead, Part, Track
 
 PAIRS_READ = 2
 SENTENCES_A_SIDE = 3
-_WEIGHTS = {"bias": -4.5, "margin": 0.25, "coverage": 5, "gain": 4, "rank": -0.6, "kind": 0.8, "echo": -2.5}
+# Set by hand, in the directions that a logistic fit on the tuning cases of two multi-hop sets gave.
+_WEIGHTS = {
+    "bias": -5.1, "margin": 0.22, "coverage": 5, "gain": 4, "rank": -0.5, "kind": 0.8, "far": 0.6, "lead": 1.2, "echo": -2.5,
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,6 @@ def read_pairs(inquiry: Inquiry, track: Track, passages: Sequence[Passage]) -> C
     weights = inquiry.weights(question)
     pairs = [_join(track.via[passage.id], passage, weights) for passage in passages]
     scores = inquiry.scorers.rerank(question, [pair.text for pair in pairs])
-    relevance = {pair.far.id: score for pair, score in zip(pairs, scores, strict=True)}
     merits = [score + 6 * pair.coverage + 6 * pair.lead.strength for score, pair in zip(scores, pairs, strict=True)]
     ranked = [pair for _, pair in sorted(zip(merits, pairs, strict=True), key=lambda one: -one[0])]
     for rank, pair in enumerate(ranked[:3]):
@@ -67,11 +69,7 @@ def read_pairs(inquiry: Inquiry, track: Track, passages: Sequence[Passage]) -> C
                 "rank": rank,
                 "kind": kind_fit(question, answer),
                 "far": piece.passage is pair.far,
-                "is_lead": same_answer(answer, pair.lead.name),
                 "lead": pair.lead.strength,
-                "relevance": relevance[pair.far.id],
-                "length": min(len(track.question.words), 12),
-                "sentence": share(weights, content_words(piece.passage.text[piece.start : piece.end])),
                 "echo": set(content_words(answer)) <= track.question.words,
             }
             strength = probability(_WEIGHTS, features)

@@ -45,7 +45,7 @@ def find_comparison(question: Question) -> Comparison | None:
     masked = question.masked
     pair = _PAIR_AFTER_COMMA.search(masked) or _SAME_AS.search(masked) or _PAIR.search(masked)
     if not pair:
-        return None
+        return _yes_or_no(question)
     options = tuple(question.text[pair.start(side) : pair.end(side)] for side in "ab")
     link = pair.groupdict().get("link") or ("and" if pair.re is _SAME_AS else "or")
     between = masked[pair.end("a") : pair.start("b")] if pair.re is _SAME_AS else ""
@@ -69,7 +69,20 @@ def find_comparison(question: Question) -> Comparison | None:
         verb_of_one = {"are": "is", "were": "was", "have": "has"}.get(masked.split()[0].lower(), "")
         predicate = re.sub(r"\b(?:both|each) ", "", after).strip(" ,?")
         return Comparison("all", "statement", options, tuple(f"{one} {verb_of_one} {predicate}." for one in options))
-    return None
+    return _yes_or_no(question)
+
+
+def _yes_or_no(question: Question) -> Comparison | None:
+    """A closed question has one option: the statement that it would make true."""
+    closed = re.match(
+        rf"(?i)({AUXILIARY}) ((?:the |our |an? )?(?:{NAME}['’]s )?\S+) (?!.* or )(?!.*\b(?:what|whom?)\W*$)",
+        question.masked,
+    )
+    if not closed or re.search(r"(?i)(?:, |\b(?:in|at|of|by|to) )(?:which|what)\b", question.masked):
+        return None
+    verb = "" if closed[1].lower() in ("do", "does", "did") else f"{closed[1].lower()} "
+    subject, rest = question.text[closed.start(2) : closed.end(2)], question.text[closed.end() :].rstrip("? ")
+    return Comparison("all", "statement", (subject,), (f"{subject[0].upper()}{subject[1:]} {verb}{rest}.",))
 
 
 def _ordering(options: tuple[str, ...], subjects: tuple[str, ...], rest: str, word: str) -> Comparison:

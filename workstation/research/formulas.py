@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Literal
 
 from workstation.research.question import AUXILIARY, MASK, NAME, WH, YEAR, Question, find_years
+from workstation.research.vocabulary import formulas_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ _MORE_THAN = re.compile(
 )
 _ARITHMETIC_WORDS = re.compile(
     rf"(?i)\([^()]*\)|{_CHANGE}|\b(?:\d|two|three|four|five)[ -]year\b|\byear[- ]o(?:ve)?[rn][- ]year\b|['’]s\b|[?%,]|(?<= )-(?= )|"
-    rf"\b(?:{WH}|{AUXILIARY}|much|many|by|the|percent(?:age)?|rate(?= of)|average|annual|compound|between|fiscal)\b"
+    rf"\b(?:{WH}|{AUXILIARY}|much|many|by|the|percent(?:age)?|(?<=growth )rate|average|annual|compound|between|fiscal)\b"
 )
 _LOOSE_ENDS = re.compile(r"(?i)^(?:(?:in|of|for|from|to|and|as|a) )+|(?: (?:in|of|for|from|to|and|as|a))+$")
 
@@ -73,18 +74,21 @@ def find_formula(question: Question) -> Formula | None:
         return None
     if more := _MORE_THAN.match(question.masked):
         return Formula(_difference(question, more))
-    subjectless = _without_subject(question)
+    subjectless = re.sub(r" ?\([^()]*\)", "", _without_subject(question))
     ratio = re.sub(r"(?i)\bratio of (.+?) to ", r"\1 divided by ", subjectless)
     is_ratio = bool(re.search(rf"(?i) (?:{_SPELLED['/']}) ", ratio))
     spanned = range(min(years), max(years) + 1) if len(years) == 2 else years
     if re.search(r"(?i)\baverage\b", text) and 1 < len(spanned) <= 10:
         yearly = YEAR.sub("", ratio).replace(" - ", " ")
-        parts = [part for year in spanned if (part := _parse(yearly, [year], {})) is not None]
+        parts = [part for year in spanned if (part := _parse(yearly, [year], formulas_in(yearly))) is not None]
         return Formula(Step("mean", tuple(parts)), percent) if parts else None
+    measure = _measure(subjectless)
+    named = [text for name, text in formulas_in(measure).items() if measure.casefold() in (name, f"{name} ratio")]
+    if named and len(years) == 1 and (term := _parse(named[0], years, {})) is not None:
+        return Formula(term, percent or "margin" in measure)
     if is_ratio and (term := _parse(ratio, years[-1:], {})) is not None:
         return Formula(term, percent)
     if len(years) == 2 and re.search(_CHANGE, text, re.I) and re.search(r"(?i)\bhow m|\bwhat (?:is|was|per)", text):
-        measure = _measure(subjectless)
         return Formula(_change(measure, min(years), max(years), text, percent), percent) if measure else None
     return None
 
@@ -199,11 +203,11 @@ def _parse(text: str, years: list[int], definitions: Mapping[str, str]) -> Term 
 def _operand(phrase: str, years: list[int], definitions: Mapping[str, str]) -> Term:
     if re.fullmatch(r"\d+(?:\.\d+)?", phrase):
         return float(phrase)
-    if phrase.casefold() in definitions:
-        others = {name: text for name, text in definitions.items() if name != phrase.casefold()}
-        if (term := _parse(definitions[phrase.casefold()], years, others)) is not None:
-            return term
     own, measure = sorted(find_years(phrase)) or years, _measure(phrase)
+    if measure.casefold() in definitions:
+        others = {name: text for name, text in definitions.items() if name != measure.casefold()}
+        if (term := _parse(definitions[measure.casefold()], own, others)) is not None:
+            return term
     if not measure:
         raise ValueError(f"{phrase!r} names no measure")
     if len(own) == 2:

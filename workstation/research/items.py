@@ -90,7 +90,8 @@ def _sentences(inquiry: Inquiry, track: Track) -> Iterator[_Sentence]:
         for span in units(passage):
             words = set(content_words(passage.text[span[0] : span[1]] + f" {passage.context}" * is_row))
             coverage = share(weights, words) + 0.5 * any(key <= words for key in keys[:1])
-            if coverage >= 0.5 and passage.role in ("body", "table", "quoted"):
+            # The rows of a printed table are mostly figures under headings, not one item each.
+            if coverage >= 0.5 and (passage.role in ("body", "quoted") or (is_row and passage.place.page is None)):
                 start, end = standing_span(passage, *span)
                 if not is_row and not find_names(passage.text[start:end]):
                     # "They are on the list" follows the sentence that says who they are.

@@ -1,6 +1,7 @@
 """Numbers the pages that a run read as its sources. Citations are built from these numbers, by code alone."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from workstation.core.claims import Evidence, Successor
 from workstation.core.documents import Passage
@@ -18,6 +19,8 @@ def number_sources(
     sources = []
     for n, (key, passage) in enumerate(pages.items(), 1):
         successor = successors.get(passage.document.id)
-        place = str(passage.place)
+        # A document's first heading is mostly its title, which a reference has already.
+        headings = tuple(one for one in passage.place.headings if one != passage.document.meta.title)
+        place = str(replace(passage.place, headings=headings))
         sources.append(Source(n, passage.document, key[1], place, key in quoted, successor.name if successor else None))
     return tuple(sources)

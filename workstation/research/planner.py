@@ -6,11 +6,13 @@ from workstation.evidence.answers import asked_phrase
 from workstation.evidence.words import content_words
 from workstation.research.comparisons import find_comparison
 from workstation.research.descriptions import ask_for, find_description
+from workstation.research.dimensions import DIMENSIONS
 from workstation.research.formulas import figures_in, find_formula, is_owner
 from workstation.research.inquiry import Inquiry
 from workstation.research.plan import Author, Operation
 from workstation.research.question import AUXILIARY, MASK, WH, Question
 from workstation.research.scope import Scope
+from workstation.research.statements import subject_of
 from workstation.research.track import Track
 from workstation.research.vocabulary import spell_out_chains
 
@@ -36,10 +38,11 @@ def plan(inquiry: Inquiry, text: str, parent: Track | None = None, author: Autho
     """Adds a question to the plan, with the topics that its answer depends on."""
     question = inquiry.parse(spell_out_chains(text))
     if scope := _document_asked_about(inquiry, question):
-        return inquiry.add(question, parent, "survey", author=author, scope=scope)
+        return _add_dimensions(inquiry, inquiry.add(question, parent, "survey", author=author, scope=scope))
     operation = _operation(inquiry, question)
     if operation in ("survey", "collect"):
-        return inquiry.add(question, parent, operation, author=author)
+        track = inquiry.add(question, parent, operation, author=author)
+        return _add_dimensions(inquiry, track) if operation == "survey" else track
     second = _SECOND_QUESTION.search(question.masked)
     if second and re.match(rf"(?i){WH}\b", question.masked):
         track = plan(inquiry, question.text[: second.start()] + "?", parent, author)
@@ -53,7 +56,11 @@ def plan(inquiry: Inquiry, text: str, parent: Track | None = None, author: Autho
     elif comparison := find_comparison(question):
         track = inquiry.add(question, parent, "compare", author=author, comparison=comparison)
         for option, asked in zip(comparison.options, comparison.questions, strict=True):
-            decompose(inquiry, inquiry.add(inquiry.parse(asked), track, label=option))
+            side = inquiry.add(
+                inquiry.parse(asked), track, label=option, is_statement=comparison.measure == "statement"
+            )
+            if not side.is_statement:
+                decompose(inquiry, side)
     else:
         track = inquiry.add(question, parent, author=author)
         decompose(inquiry, track)
@@ -104,6 +111,17 @@ def _document_asked_about(inquiry: Inquiry, question: Question) -> Scope | None:
             documents = [one for document in titled[:2] for one in (inquiry.latest(document.id), document.id)]
             return Scope(tuple(dict.fromkeys(documents)), strict=True)
     return None
+
+
+def _add_dimensions(inquiry: Inquiry, track: Track) -> Track:
+    subject = subject_of(inquiry, track)
+    for dimension in DIMENSIONS:
+        asked = Question(f"{subject[:1].upper()}{subject[1:]}: {dimension.terms}", ())
+        # The subject may be a document's title.
+        inquiry.add(
+            asked, track, "survey", private=subject not in track.question.text, label=dimension.title, scope=track.scope
+        )
+    return track
 
 
 def _add_figures(inquiry: Inquiry, track: Track) -> None:

@@ -17,7 +17,8 @@ WH = r"(?:what|which|who|whom|whose|when|where|why|how)"
 AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|must)"
 YEAR = re.compile(r"\bFY ?'?(\d\d)\b|(?<![\d.,£$€-])(?:\bFY ?|\bQ[1-4]'?|\b)((?:19|20)\d\d)\b(?![.,]\d)", re.I)
 
-_PERIOD_WORD = re.compile(r"(?:FY|Q[1-4]|H[12])[\d' ]*")
+_NO_NAME = re.compile(r"(?:(?:FY|Q[1-4]|H[12])[\d' ]*|USD|EUR|GBP)(?: |$)")
+"""Periods and currencies have capitals too."""
 _QUALIFIER = re.compile(r"\s*\([^()]{1,60}\)")
 _ORDER = re.compile(
     r"[A-Z][a-z]+ (?:the|an?|this|these|our|all|every|each|how|what|why|me) [a-z]|Summari[sz]e |Describe |Explain "
@@ -87,7 +88,11 @@ def parse_question(text: str, is_title: IsTitle = lambda name: False) -> Questio
     whole = Question(text, _names(text, is_title))
     start, end = _asking_part(whole.masked)
     part = whole.around(start, end, "", "")
-    return Question(part.text, part.names, f"{text[:start]} {text[end:]}".strip())
+    return Question(
+        part.text[:1].upper() + part.text[1:] if start else part.text,
+        part.names,
+        f"{text[:start]} {text[end:]}".strip(),
+    )
 
 
 def _mask(text: str, names: tuple[tuple[int, int], ...]) -> str:
@@ -97,7 +102,8 @@ def _mask(text: str, names: tuple[tuple[int, int], ...]) -> str:
 
 
 def _names(text: str, is_title: IsTitle) -> tuple[tuple[int, int], ...]:
-    found = [span for span in find_names(text) if not _PERIOD_WORD.fullmatch(text[span[0] : span[1]])]
+    found = [(a + len(lead[0]) if (lead := _NO_NAME.match(text[a:b])) else a, b) for a, b in find_names(text)]
+    found = [(start, end) for start, end in found if start < end]
     found = [half for span in found for half in _apart(text, span, is_title)]
     # An order's verb, as in "Summarise the…", has a capital only because it comes first.
     found = [span for span in found if span[0] or not _ORDER.match(text)]

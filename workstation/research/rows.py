@@ -5,24 +5,24 @@ A page of figures is a poor match for a question by keywords or by vectors, but 
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ingest.rows import split_row
+from ingest.rows import CELL_BREAK, split_row
 from workstation.core.claims import Finding
-from workstation.core.documents import Hit, Passage
+from workstation.core.documents import Passage
 from workstation.evidence.answers import AMOUNTS, expected_kind
 from workstation.evidence.quantities import find_quantities
 from workstation.evidence.statements import finding_at, units
 from workstation.evidence.words import content_words
 from workstation.research.inquiry import Inquiry
 from workstation.research.question import YEAR, find_years
-from workstation.research.search import wording
 from workstation.research.track import Track
-from workstation.research.vocabulary import synonyms_in
+from workstation.research.vocabulary import formulas_in, synonyms_in
 
 # The F1 between a row's label and the measure asked for. Below it, the row is about something else.
 SAME_MEASURE = 0.72
+TABLES_A_QUERY = 3
 _NOT_A_MEASURE = frozenset(content_words("amount figure value year end fiscal annual usd reported total consolidated"))
 
 
@@ -41,7 +41,7 @@ def find_figure(inquiry: Inquiry, track: Track) -> Finding | None:
     is_open = re.match(r"(?i)(?:what (?:is|was|were|are)|how m)", re.sub(r"^.*, ", "", question.masked))
     if year is None or not (figure or is_open or expected_kind(question.text) in AMOUNTS):
         return None
-    measure = figure.measure if figure and figure.year else YEAR.sub("", wording(track))
+    measure = figure.measure if figure and figure.year else YEAR.sub("", track.wording)
     wordings = [_words(text) for text in _rewordings(inquiry, measure)]
     cells = [cell for document in track.scope.documents for cell in _cells(inquiry, document, year, wordings)]
     if not cells:
@@ -51,18 +51,10 @@ def find_figure(inquiry: Inquiry, track: Track) -> Finding | None:
     repeats = Counter(_digits(cell.value) for cell in cells)
 
     def merit(cell: _Cell) -> float:
-        heading = " ".join((cell.passage.caption, *cell.passage.place.headings[-2:]))
-        asked_for = any(place <= set(content_words(heading)) for place in places)
-        return (
-            cell.match
-            + 0.3 * asked_for
-            + 0.1 * ("consolidated" in heading.casefold())
-            + 0.04 * min(repeats[_digits(cell.value)], 4)
-        )
+        return cell.match + _placing(cell.passage, places) + 0.04 * min(repeats[_digits(cell.value)], 4)
 
     best = max(cells, key=merit)
     passage = best.passage
-    track.hits.setdefault(passage.id, Hit(passage, 0.0))
     answer = with_scale(best.value, passage.caption)
     return finding_at(
         passage,
@@ -70,6 +62,31 @@ def find_figure(inquiry: Inquiry, track: Track) -> Finding | None:
         passage.start + best.span[1],
         answer=answer,
         strength=min(0.95, 0.75 * merit(best)),
+    )
+
+
+def tables_with(inquiry: Inquiry, documents: Sequence[str], text: str) -> list[Passage]:
+    """The tables that have most rows whose whole label is in the text, in any of its wordings."""
+    text = " ".join((text, *formulas_in(text).values()))
+    others = synonyms_in(text, inquiry.settings.synonyms)
+    asked = [_words(wording) for wording in (text, *(wording for wordings in others.values() for wording in wordings))]
+    places = [set(content_words(name)) for wordings in others.values() for name in wordings if " " in name]
+    merits: dict[Passage, float] = {}
+    for passage in (
+        passage for document in documents for passage in inquiry.shelf.passages(document) if passage.role == "table"
+    ):
+        labels = {_words(split_row(line)[0][1]) for line in passage.text.splitlines() if CELL_BREAK in line}
+        matched = frozenset[str]().union(*(label for label in labels if label <= asked[0] or label in asked))
+        if matched:
+            merits[passage] = len(matched) + 2 * _placing(passage, places) / 0.3
+    return sorted(merits, key=lambda passage: -merits[passage])[:TABLES_A_QUERY]
+
+
+def _placing(passage: Passage, places: Sequence[set[str]]) -> float:
+    """A table that the question names is the best place for a figure, and one for the whole company the next best."""
+    heading = " ".join((passage.caption, *passage.place.headings[-2:]))
+    return 0.3 * any(place <= set(content_words(heading)) for place in places) + 0.15 * (
+        "consolidated" in heading.casefold()
     )
 
 

@@ -15,6 +15,7 @@ from workstation.sources.shelf import Shelf
 # is only the first place to look.
 LONG_DOCUMENT = 50_000
 MOST_DOCUMENTS = 3
+MOST_NAMED = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,18 +37,25 @@ def find_scope(question: Question, shelf: Shelf) -> Scope:
             if " " not in name and abbreviates_something(name):
                 named[name] = [one for one in shelf.documents() if any(abbreviates(name, l) for l in _labels(one))]
                 aliases += [one.meta.title for one in named[name][:1]]
-    long = {
-        name: [one for one in found if len(shelf.text(one.id)) > LONG_DOCUMENT]
-        for name, found in named.items()
-        if len(found) < 12
-    }
-    owners = [name for name, found in long.items() if found and 2 * len(found) >= len(named[name])]
-    if owners and (question.years or len(named[owners[0]]) <= MOST_DOCUMENTS):
+    owners = [name for name, found in named.items() if _owns(name, found, shelf)]
+    if owners:
         chosen = [one.id for name in owners for one in _of_period(named[name], question)[:MOST_DOCUMENTS]]
         return Scope(tuple(dict.fromkeys(chosen)), tuple(owners), True, tuple(aliases))
     close = {name: [one for one in found if is_title_of(name, one)] for name, found in named.items()}
     chosen = [one.id for found in close.values() for one in found[:MOST_DOCUMENTS]]
     return Scope(tuple(dict.fromkeys(chosen)), tuple(name for name, found in close.items() if found))
+
+
+def _owns(name: str, found: Sequence[Document], shelf: Shelf) -> bool:
+    """Whether what is said of the name is in a few long files named after it, and not all over short ones."""
+
+    def is_long(document: Document) -> bool:
+        return document.path is not None and len(shelf.text(document.id)) > LONG_DOCUMENT
+
+    if not 0 < len(found) <= MOST_NAMED or 2 * sum(map(is_long, found)) < len(found):
+        return False
+    others = {passage.document for passage in shelf.containing(name, limit=400)} - set(found)
+    return sum(not is_long(document) for document in list(others)[:MOST_NAMED]) <= 2
 
 
 def abbreviates_something(name: str) -> bool:
@@ -81,7 +89,8 @@ def _of_period(documents: Sequence[Document], question: Question) -> list[Docume
     """Those for the latest year that is asked about. Failing that the next later ones, which repeat earlier years."""
     if not question.years:
         return sorted(documents, key=lambda one: one.meta.date or "", reverse=True)
-    wanted = max(question.years)
+    as_of = re.search(r"(?i)\bas of (.{0,20})", question.masked)
+    wanted = max((as_of and find_years(as_of[1])) or question.years)
 
     def distance(document: Document) -> int:
         years = find_years(re.sub(r"(?<=\d{4})(?=[A-Z])", " ", " ".join(reversed(_labels(document)))))

@@ -1,19 +1,21 @@
 """Sends a topic's query, scores what comes back, and picks what is worth reading."""
 
-import re
 from collections.abc import Sequence
 
 from workstation.core.documents import Hit, Passage
+from workstation.evidence.question import parse_question
 from workstation.evidence.words import content_words, plain_words
 from workstation.research.events import Searched
 from workstation.research.inquiry import Inquiry
 from workstation.research.plan import Query
-from workstation.research.question import YEAR, bare
+from workstation.research.question import bare
+from workstation.research.rows import find_figure, tables_with
 from workstation.research.scope import titled
 from workstation.research.track import Track
 
 # All in the reranker's logits. A passage this far below a topic's best has hardly ever held the answer.
 READING_WINDOW = 9.0
+CLEARLY_RELEVANT = 2.0
 NAMED_BONUS = 2.0
 LIKED_BONUS = 3.0
 # Two queries that share this much of their words find the same passages.
@@ -32,16 +34,6 @@ def is_repeat(query: Query, earlier: Sequence[Query]) -> bool:
         if same_place and len(words & theirs) >= REPEAT_OVERLAP * len(words | theirs):
             return True
     return False
-
-
-def wording(track: Track) -> str:
-    """The topic as a query. Inside the documents that a name chose, the name and the year tell no page from another."""
-    text = track.question.text
-    if track.scope.strict:
-        for name in track.scope.names:
-            text = re.sub(rf"(?:\b(?:for|of) )?{re.escape(name)}(?:['’]s?)?", "", text)
-        text = YEAR.sub(lambda year: year[2] or f"20{year[1]}", re.sub(r"\((?:in|as) [^()]*\)", "", text))
-    return " ".join(text.split())
 
 
 def send(inquiry: Inquiry, track: Track, query: Query) -> None:
@@ -70,13 +62,15 @@ def successor_query(inquiry: Inquiry, track: Track) -> Query | None:
     seen = {hit.passage.document.id for hit in track.hits.values() if hit.passage.id in track.read}
     ends = (inquiry.latest(document.id) for document in best[:3] if document.id in inquiry.successors)
     unseen = tuple(dict.fromkeys(end for end in ends if end not in seen and end not in inquiry.successors))
-    query = Query(wording(track), track.id, "follow", inquiry.private, unseen)
+    query = Query(track.wording, track.id, "follow", inquiry.private, unseen)
     return query if unseen and not is_repeat(query, track.sent) else None
 
 
 def _find(inquiry: Inquiry, track: Track, query: Query) -> list[Passage]:
     shelf, limit = inquiry.shelf, inquiry.settings.results_per_query
     gathers = track.topic.operation in ("survey", "collect")
+    if track.scope.strict and not gathers and not track.sent and (figure := find_figure(inquiry, track)):
+        return [figure.evidence.passage]
     if query.phrase:
         return _holding(inquiry, track, query, 2 * limit if gathers and query.move != "follow" else PER_LEAD)
     # A look-up's first query is the question itself; nothing is known yet that could improve its direction.
@@ -84,7 +78,7 @@ def _find(inquiry: Inquiry, track: Track, query: Query) -> list[Passage]:
         inquiry.compass.shift(inquiry.embed([query.text], query=True)[0]) if gathers or query.move != "ask" else None
     )
     is_aspect = track.topic.operation == "survey" and track.topic.author != "user"
-    limit = limit // 2 if is_aspect else 2 * limit if gathers or track.scope.strict else limit
+    limit = limit // 2 if is_aspect else 2 * limit if gathers else limit
     # What the topic has seen does not use up the limit, so that a list is not capped by it.
     seen = (inquiry.tracks[str(track.topic.parent)] if is_aspect else track).hits.keys() if gathers else set[str]()
     hits = shelf.search(query.text, vector=shifted, documents=query.documents, limit=limit + len(seen))
@@ -131,6 +125,11 @@ def _score(inquiry: Inquiry, track: Track, query: Query, found: list[Passage]) -
     fresh = [passage for passage in passages if passage.id not in track.hits]
     if inquiry.settings.rerank:
         scores = inquiry.scorers.rerank(relevance_text(inquiry, track), [passage.in_context for passage in fresh])
+        asked = parse_question(track.wording)
+        if asked.times and not track.scope.strict and max(scores, default=0) < CLEARLY_RELEVANT:
+            # A policy does not mention each month in which it holds.
+            timeless = inquiry.scorers.rerank(asked.timeless, [passage.in_context for passage in fresh])
+            scores = [max(dated, undated - 1) for dated, undated in zip(scores, timeless, strict=True)]
     else:
         scores = [-rank / 2 for rank in range(len(fresh))]
     new = {}
@@ -140,13 +139,20 @@ def _score(inquiry: Inquiry, track: Track, query: Query, found: list[Passage]) -
             passage, score + NAMED_BONUS * named + LIKED_BONUS * (passage.document.id in inquiry.liked)
         )
     hits = [new.get(passage.id) or track.hits[passage.id] for passage in passages]
+    if query.move == "ask" and track.scope.strict and track.topic.operation != "survey" and not track.figure:
+        # The reranker is poor at figures, so tables with the very rows asked for are placed among its best.
+        best = max((hit.score for hit in hits), default=0.0)
+        tables = tables_with(inquiry, query.documents, f"{track.wording} {track.question.aside}")
+        hits = [Hit(passage, best + 0.5 - rank) for rank, passage in enumerate(tables)] + [
+            hit for hit in hits if hit.passage not in tables
+        ]
     return hits if query.phrase in track.leads else sorted(hits, key=lambda hit: -hit.score)
 
 
 def relevance_text(inquiry: Inquiry, track: Track) -> str:
     """A dimension of a survey finds other passages, but they must still be about the survey's subject."""
     is_dimension = track.topic.operation == "survey" and track.topic.author != "user"
-    return wording(inquiry.tracks[str(track.topic.parent)] if is_dimension else track)
+    return (inquiry.tracks[str(track.topic.parent)] if is_dimension else track).wording
 
 
 def _useful(inquiry: Inquiry, track: Track, query: Query, hits: list[Hit]) -> list[Passage]:

@@ -29,7 +29,9 @@ SAME_POINT, SAME_CLAIM = 0.8, 0.92
 LIKENESS_COST = 0.2
 CROWDING_COST = 0.035
 SUPERSEDED_COST = 0.12
-SHARE_OF_BEST = 0.45
+SHARE_OF_BEST = 0.5
+PADDING = 0.3
+"""The report ends when the next statement, less its costs, has under this share of the best one's merit."""
 ON_THE_SUBJECT = 0.3
 FEEDBACK_PASSAGES = 4
 # A name in this share of the documents is the organisation's own, and narrows nothing.
@@ -40,6 +42,7 @@ _REQUEST = re.compile(
     r"|outline|review|survey|tell (?:me|us) about|what (?:is|do we) known? about|what (?:is|are|has|have) .*?(?:doing|done) (?:to|about))\s+|,? and (?:what|how|why)\b.*$"
 )
 _THIS_DOCUMENT = re.compile(r"(?i)^(?:this|the|it)\b ?(?:paper|document|file|report|text|article|book|note)?\W*$")
+_BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)]) +")
 _ASIDE = re.compile(
     r"(?i)\b(?:I|I'm|I've|my|me)\b|^(?:but|and|so|or|also|then|otherwise|instead)\b|\b(?:above|below|as follows)\b"
 )
@@ -82,6 +85,7 @@ def statements_in(passages: Sequence[Passage]) -> list[Finding]:
         if passage.role == "body":
             spans = dict.fromkeys(standing_span(passage, *span) for span in units(passage) if is_whole(passage, *span))
             whole = [(a, b) for a, b in spans if not leans_back(passage.text[a:b]) and "\n" not in passage.text[a:b]]
+            whole = [(bullet.end() if (bullet := _BULLET.match(passage.text, a)) else a, b) for a, b in whole]
             found += [finding_at(passage, passage.start + a, passage.start + b) for a, b in whole]
     return found
 
@@ -103,7 +107,10 @@ def choose(inquiry: Inquiry, track: Track) -> list[Finding]:
     words = REPORT_WORDS * (2 if inquiry.depth == "deep" else 1)
     left = [n for n in range(len(pool)) if merit[n] >= SHARE_OF_BEST * merit.max()]
     while words > 0 and left:
-        best = max(left, key=lambda n: merit[n] - LIKENESS_COST * likeness[n] - crowding * crowd[documents[n]])
+        worth = {n: merit[n] - LIKENESS_COST * likeness[n] - crowding * crowd[documents[n]] for n in left}
+        best = max(worth, key=worth.__getitem__)
+        if worth[best] < PADDING * merit.max():
+            break
         chosen.append(best)
         words -= len(pool[best].evidence.quote.split())
         crowd[documents[best]] += 1

@@ -1,5 +1,6 @@
 """The work on one topic: what was searched, read and concluded."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from workstation.research.comparisons import Comparison
 from workstation.research.descriptions import Description
 from workstation.research.formulas import Figure, Formula
 from workstation.research.plan import Query, Topic
-from workstation.research.question import Question
+from workstation.research.question import YEAR, Question
 from workstation.research.scope import Scope
 
 
@@ -62,6 +63,8 @@ class Track:
     comparison: Comparison | None = None
     formula: Formula | None = None
     figure: Figure | None = None
+    is_statement: bool = False
+    """It is tested by its parent, and has no answer of its own to read."""
     later_steps: tuple[str, ...] = ()
     """Questions that wait for this topic's answer, which takes the place of `#`."""
 
@@ -90,6 +93,16 @@ class Track:
     @property
     def id(self) -> str:
         return self.topic.id
+
+    @property
+    def wording(self) -> str:
+        """The topic as a query. Inside the documents that a name chose, the name and the year tell no page from another."""
+        text = self.question.text
+        if self.scope.strict:
+            for name in self.scope.names:
+                text = re.sub(rf"(?:\b(?:for|of) )?{re.escape(name)}(?:['’]s?)?", "", text)
+            text = YEAR.sub(lambda year: year[2] or f"20{year[1]}", re.sub(r"\((?:in|as) [^()]*\)", "", text))
+        return " ".join(text.split())
 
     def update(self, **changes: Any) -> None:
         self.topic = replace(self.topic, **changes)

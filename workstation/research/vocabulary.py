@@ -27,6 +27,11 @@ def synonyms_in(text: str, own: Sequence[Sequence[str]] = ()) -> dict[str, list[
     return found
 
 
+def formulas_in(text: str) -> dict[str, str]:
+    """The textbook measures that the text names, with their definitions."""
+    return {name: formula for name, formula in _glossary()["formulas"].items() if name in text.casefold()}
+
+
 def spell_out_chains(text: str) -> str:
     """ "The father-in-law of X" becomes "the father of the spouse of X"."""
     for relation, chain in _glossary()["chains"].items():

@@ -13,14 +13,13 @@ from workstation.evidence.words import plain_words
 from workstation.research.inquiry import Inquiry
 from workstation.research.items import find_items, key_phrases
 from workstation.research.plan import Query
-from workstation.research.search import wording
 from workstation.research.track import Conclusion, Track
 
 _AUTHORSHIP = re.compile(r"(?i)\b(?:wr[io]t(?:e|ten)|(?:co-?)?author\w*|by|drafted|prepared|sent|send)\b")
 
 
 def queries(inquiry: Inquiry, track: Track) -> Iterator[list[Query]]:
-    text, within = wording(track), track.scope.documents if track.scope.strict else ()
+    text, within = track.wording, track.scope.documents if track.scope.strict else ()
     private = track.topic.private
     if not track.sent:
         phrases = [

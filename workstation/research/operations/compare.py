@@ -1,11 +1,15 @@
 """Compare what was found for each option. Code does the comparing."""
 
-from workstation.core.claims import Finding
+from dataclasses import replace
+
+from workstation.core.claims import CERTAINTY_VALUE, Assessment, Claim, Finding
 from workstation.evidence.answers import same_answer
 from workstation.evidence.quantities import find_quantities
 from workstation.evidence.reading import read_statements
+from workstation.evidence.statements import statement_of
 from workstation.evidence.timeline import date_of
 from workstation.evidence.times import find_times
+from workstation.evidence.verdicts import Ruling, rule_on
 from workstation.research.bridge import as_claim
 from workstation.research.comparisons import Comparison
 from workstation.research.inquiry import Inquiry
@@ -16,14 +20,17 @@ from workstation.research.track import Conclusion, Part, Track
 SAME_THING = 0.72
 # The entailment model is strict, so a statement holds well below one half.
 HOLDS = 0.25
+PASSAGES_FOR_A_RULING = 5
 
 
 def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
     comparison = track.comparison
     assert comparison is not None
     sides = [child for child in inquiry.children(track) if child.topic.label in comparison.options]
-    if len(sides) < 2 or not all(side.sent for side in sides):
+    if len(sides) < len(comparison.options) or not all(side.sent for side in sides):
         return None
+    if len(sides) == 1:
+        return _yes_or_no(inquiry, sides[0])
     judge = _holds if comparison.measure == "statement" else _answer
     found = [one for side in sides if (one := judge(inquiry, side))]
     if len(found) < len(sides):
@@ -44,6 +51,31 @@ def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
 
 def _answer(inquiry: Inquiry, side: Track) -> Conclusion | None:
     return look_up.conclude(inquiry, side, guess=True)
+
+
+def _yes_or_no(inquiry: Inquiry, side: Track) -> Conclusion | None:
+    """Silence is not a "no": the sources must say one or the other."""
+    statement, passages = side.question.text, [hit.passage for hit in side.ranked()[:PASSAGES_FOR_A_RULING]]
+    key = ("ruling", statement, [passage.id for passage in passages])
+    ruling = inquiry.journal.once(key, Ruling, lambda: rule_on(statement, passages, inquiry.context()))
+    if ruling.verdict == "not_found" or ruling.certainty is None:
+        side.assessment = Assessment(closest=ruling.evidence[0] if ruling.evidence else None)
+        return None
+    answer = {"supported": "yes", "contradicted": "no", "disputed": "the sources disagree"}[ruling.verdict]
+    claims = []
+    for stance, origins in (("supports", ruling.supporting), ("contradicts", ruling.contradicting)):
+        # Each side is a claim of its own, which its quotations support.
+        if evidence := tuple(replace(one, stance="supports") for one in ruling.evidence if one.stance == stance):
+            claims.append(
+                Claim(
+                    statement_of(evidence[0]), evidence, None, origins, certainty=ruling.certainty, notes=ruling.notes
+                )
+            )
+    return (
+        Conclusion(answer, CERTAINTY_VALUE[ruling.certainty], (Part(side.id, statement, tuple(claims)),))
+        if claims
+        else None
+    )
 
 
 def _holds(inquiry: Inquiry, side: Track) -> Conclusion | None:

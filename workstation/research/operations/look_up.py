@@ -6,14 +6,14 @@ from workstation.core.claims import Finding
 from workstation.evidence.answers import kind_fit, same_answer
 from workstation.evidence.reading import read_answers
 from workstation.evidence.reconcile import reconcile
-from workstation.evidence.words import STOP_WORDS, content_words, plain_words, stem
+from workstation.evidence.words import STOP_WORDS, content_words, is_ordinary, plain_words, stem
 from workstation.research.bridge import as_claim, read_pairs
 from workstation.research.inquiry import Inquiry, share
 from workstation.research.leads import names_for, open_leads
 from workstation.research.plan import Move, Query
 from workstation.research.planner import decompose
+from workstation.research.question import bare
 from workstation.research.rows import find_figure
-from workstation.research.search import wording
 from workstation.research.totals import find_total
 from workstation.research.track import Conclusion, Lead, Part, Track
 from workstation.research.vocabulary import synonyms_in
@@ -21,7 +21,7 @@ from workstation.research.vocabulary import synonyms_in
 # The strengths below were set on the tuning cases of three multi-hop sets, against questions with no answer.
 SURE = 0.7
 """An answer this strong needs no other route."""
-WORTH_SAYING = 0.25
+WORTH_SAYING = 0.22
 """An inferred answer below this is "not found"."""
 DIRECT_BONUS = 1.2
 """One passage that says it all is preferred to a chain of the same strength."""
@@ -32,7 +32,7 @@ LEADS_A_QUESTION = 4
 
 def queries(inquiry: Inquiry, track: Track) -> Iterator[list[Query]]:
     """The topic's next queries, a cycle's worth at a time, the most promising first."""
-    text, claims = wording(track), track.assessment.claims
+    text, claims = track.wording, track.assessment.claims
     within = track.scope.documents if track.scope.strict else ()
 
     def query(words: str, move: Move, *, phrase: str = "", learnt: bool = True) -> Query:
@@ -67,10 +67,13 @@ def queries(inquiry: Inquiry, track: Track) -> Iterator[list[Query]]:
 
 
 def read(inquiry: Inquiry, track: Track) -> None:
+    if track.is_statement:
+        track.closed = True
+        return
     led = [passage for passage in track.unread if passage.id in track.via]
     plain = [passage for passage in track.unread if passage.id not in track.via]
     question = track.question.text
-    if track.scope.strict and not track.findings and (figure := find_figure(inquiry, track)):
+    if track.scope.strict and len(track.sent) == 1 and (figure := find_figure(inquiry, track)):
         track.findings.append(figure)
         track.closed = True
     elif plain:
@@ -94,6 +97,7 @@ def replan(inquiry: Inquiry, track: Track) -> None:
         _fill_in(inquiry, track, found)
     elif (
         len(track.sent) == 1
+        and not track.closed
         and not inquiry.children(track)
         and not track.description
         and _strength(_direct(track)) < SURE
@@ -110,12 +114,25 @@ def conclude(inquiry: Inquiry, track: Track, *, guess: bool = False) -> Conclusi
         for found in (*chains, track.inferred)
         if found and (guess or found.strength >= WORTH_SAYING)
     ]
+    if routes and _names_a_stranger(inquiry, track):
+        routes = []
     if direct := _direct(track) or (_weak(track) if guess else None):
         trust = min(
             (_trust_in_direct(inquiry, direct, child) for child in children if child.description), default=DIRECT_BONUS
         )
         routes += [(direct.strength * trust, direct)] if trust else []
     return max(routes, key=lambda route: route[0])[1] if routes else None
+
+
+def _names_a_stranger(inquiry: Inquiry, track: Track) -> bool:
+    """Whether every name in the question is unknown to the sources. No chain of leads can then be about it."""
+    names = [bare(name) for name in track.question.named]
+    telling = [[word for word in name.split() if not is_ordinary(word)] or [name] for name in names]
+    return (
+        bool(names)
+        and not track.scope.documents
+        and not any(inquiry.shelf.count(word) for words in telling for word in words)
+    )
 
 
 def _trust_in_direct(inquiry: Inquiry, direct: Conclusion, first: Track) -> float:

@@ -35,7 +35,7 @@ def queries(inquiry: Inquiry, track: Track) -> Iterator[list[Query]]:
     elif track is root and track.growing:
         newest = [name for claim in track.assessment.claims[-6:] for name in names_in(claim.evidence[0].quote)]
         yield [query(f"{subject} {' '.join(dict.fromkeys(newest[:4]))}", "expand")]
-    elif not track.sent:
+    elif not track.sent and root.assessment.claims:
         is_lead = track.topic.author == "evidence"
         yield [query(subject, "follow", track.topic.label) if is_lead else query(track.topic.text, "ask")]
 
@@ -58,13 +58,7 @@ def replan(inquiry: Inquiry, track: Track) -> None:
     root = _root(inquiry, track)
     if track is not root:
         _share_out(root, track)
-    elif track.assessment.claims and not any(
-        one.topic.parent == track.id and one.topic.author == "planner" for one in inquiry.tracks.values()
-    ):
-        subject = subject_of(inquiry, track)
-        for dimension in DIMENSIONS:
-            asked = Question(f"{subject[:1].upper()}{subject[1:]}: {dimension.terms}", ())
-            _share_out(root, inquiry.add(asked, track, "survey", label=dimension.title, scope=track.scope))
+    elif track.topic.uses == 1 and not any(one.topic.author == "evidence" for one in inquiry.tracks.values()):
         for name in _unexplained(inquiry, track) if inquiry.settings.follow_leads and not track.scope.strict else ():
             inquiry.add(Question(name, ((0, len(name)),)), track, "survey", author="evidence", private=True, label=name)
 

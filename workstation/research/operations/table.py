@@ -24,6 +24,8 @@ def read(inquiry: Inquiry, track: Track) -> None:
 def replan(inquiry: Inquiry, track: Track) -> None:
     if module := _SEARCHING.get(track.topic.operation):
         module.replan(inquiry, track)
+    elif track.comparison and len(track.comparison.options) == 1:
+        return
     elif all(one.sent or one.closed for one in inquiry.below(track)) and not conclude(inquiry, track):
         # The parts gave no result, but a source may state it outright.
         track.update(operation="look_up")
