@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 import typer
 
@@ -46,6 +47,16 @@ def tui(
         if within or library or profile or model or no_llm:
             raise UsageError("Options go after the command's name.", f"See: workstation {command} --help")
         return
+    _open_tui(within, library, profile, model, no_llm)
+
+
+def _open_tui(
+    within: Path | None = None,
+    library: str | None = None,
+    profile: str | None = None,
+    model: str | None = None,
+    no_llm: bool = False,
+) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         fix = 'In a script or a pipe, use a command such as: workstation ask "a question". See: workstation --help'
         raise UsageError("The TUI needs a terminal.", fix)
@@ -53,7 +64,7 @@ def tui(
         raise WorkstationError(f"There is no file or folder {within}.", "Check the path.")
     from workstation.tui.launch import open_tui
 
-    raise typer.Exit(open_tui(options.open_workstation(library, profile, model, no_llm), within))
+    sys.exit(open_tui(options.open_workstation(library, profile, model, no_llm), within))
 
 
 def main() -> None:
@@ -61,7 +72,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
     try:
-        app()
+        # Typer loads pydantic to parse options, which would hold the first frame back by a quarter.
+        app() if sys.argv[1:] or any(name.endswith("_COMPLETE") for name in os.environ) else _open_tui()
     except WorkstationError as error:
         output.note(f"Error: {error}")
         sys.exit(error.exit_status)

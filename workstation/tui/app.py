@@ -71,6 +71,8 @@ class WorkstationApp(App[None]):
 
     def on_mount(self) -> None:
         self._draw()
+
+    def on_ready(self) -> None:
         self.call_after_refresh(self.call_later, self._after_first_frame)
 
     async def _after_first_frame(self) -> None:

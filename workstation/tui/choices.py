@@ -10,7 +10,7 @@ from workstation.tui.desk import Desk
 from workstation.tui.dialogs.picker import Picker
 from workstation.tui.dialogs.simple import Buttons, confirm, menu, prompt
 from workstation.tui.privacy import leaving
-from workstation.tui.text import GOOD, MUTED, block, line, short_path, stacked
+from workstation.tui.text import GOOD, MUTED, block, count, joined, line, short_path, stacked
 from workstation.tui.widgets.rows import GAP, Row, fixed, note, row
 
 DEPTHS: dict[Depth, str] = {
@@ -115,7 +115,11 @@ def offer_setup(desk: Desk) -> None:
 def explain_privacy(desk: Desk) -> None:
     said = "\n\n".join(way.what for way in leaving(desk))
     nothing = "Nothing. The documents, the index, the questions and the models are all on this machine."
-    desk.app.push_screen(Buttons("What may leave the machine", block(said or nothing), ["OK"]))
+    run = desk.shown.run if desk.shown else None
+    sent = [f"{one.method} {one.url} {one.body}" for one in (run.requests if run else ()) if one.sent]
+    log = stacked(line(f"The run on the screen sent {count(len(sent), 'request')}:", "bold"), *map(line, sent))
+    text = joined(block(said or nothing), log if sent else None, by="\n\n")
+    desk.app.push_screen(Buttons("What may leave the machine", text, ["OK"]))
 
 
 def _choice(name: str, action: Callable[[], object], words: str = "", current: bool = False) -> Row:

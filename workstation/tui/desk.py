@@ -5,7 +5,7 @@ State changes in the app's thread only. Whoever changes it calls `touch`, and th
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -62,6 +62,14 @@ class Desk:
     def go(self, page: PageName, *, focus: bool = True) -> None:
         self.page, self.wants_focus = page, focus
         self._draw()
+
+    def forget(self, runs: Collection[str]) -> None:
+        """Takes deleted runs off the screen."""
+        if self.shown and self.shown.id in runs:
+            self.shown = self.running
+        if self.after and self.after.id in runs:
+            self.after = None
+        self.touch()
 
     def tell(self, text: str, *, warning: bool = False) -> None:
         self.app.notify(one_line(text, 300), markup=False, severity="warning" if warning else "information")

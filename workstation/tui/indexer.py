@@ -46,6 +46,7 @@ class Indexer:
             if removal.runs:
                 said += f" {'Deleted' if purge_runs else 'Kept'} {count(len(removal.runs), 'run')} that quoted them."
             self._desk.background.deliver(self._desk.tell, said)
+            self._desk.background.deliver(self._desk.forget, removal.runs if purge_runs else ())
 
         self._start(job)
 

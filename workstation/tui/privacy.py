@@ -1,8 +1,11 @@
 """The ways by which anything may leave the machine, as things are set now."""
 
+import re
 from dataclasses import dataclass
 
 from workstation.tui.desk import Desk
+
+_HERE = re.compile(r"https?://(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(/|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,6 @@ def leaving(desk: Desk) -> list[Way]:
         ways.append(Way("queries", f"Any query may go to these trusted sources, unasked: {', '.join(trusted)}."))
     if models.model and not models.ollama_is_local:
         ways.append(Way("prompts", f"Questions and sentences of your documents go to Ollama at {models.ollama_host}."))
-    if url := desk.workstation.settings.library.chroma_url:
+    if (url := desk.workstation.settings.library.chroma_url) and not _HERE.match(url):
         ways.append(Way("vectors", f"The vectors of passages and queries go to Chroma at {url}."))
     return ways

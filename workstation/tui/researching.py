@@ -116,7 +116,11 @@ def _begin(desk: Desk, state: RunState, start: Start) -> None:
 def _take(desk: Desk, state: RunState, event: t.Event) -> None:
     state.apply(event)
     watching = desk.shown is state and desk.page == "watch"
-    if isinstance(event, t.PlanProposed):
+    if isinstance(event, t.Started):
+        # A resumed run, or a follow-up, goes back to the library that it began in.
+        if desk.indexer.status and desk.indexer.status.library != desk.workstation.library.name:
+            desk.indexer.follow()
+    elif isinstance(event, t.PlanProposed):
         state.goes_on_at = time.monotonic() + REVIEW_SECONDS
         desk.app.set_timer(REVIEW_SECONDS, lambda: go_on(desk, state) if state.goes_on_at else None)
     elif isinstance(event, t.ApprovalNeeded) and not state.steering.stopping.is_set():

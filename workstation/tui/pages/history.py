@@ -87,11 +87,7 @@ class HistoryPage(SearchPage):
             return
 
         def deleted(_: None) -> None:
-            if desk.shown and desk.shown.id == run.id:
-                desk.shown = desk.running
-            if desk.after and desk.after.id == run.id:
-                desk.after = None
-            desk.touch()
+            desk.forget([run.id])
             self.search()
 
         def delete() -> None:

@@ -71,7 +71,7 @@ def query_rows(state: RunState, *, detail: bool) -> list[Row]:
         in_full = detail or cycle == state.cycle
         match event:
             case t.CycleStarted(cycle):
-                cells = (joined(line(f"Cycle {cycle}", "bold"), line(summaries.get(cycle, ""), MUTED)),)
+                cells = (joined(line(f"Cycle {cycle}", "bold"), line(summaries.get(cycle, ""), MUTED), by=" · "),)
             case t.Searched(query, hits, useful) if in_full:
                 where = None if event.source == "library" else line(f"{event.source}:", WARN)
                 words = query.text if detail else query.phrase or query.text
