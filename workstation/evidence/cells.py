@@ -77,7 +77,9 @@ def _cells(question: Question, setting: Setting, start: int, end: int) -> list[_
         row = max((share for n, share in enumerate(named) if n != index), default=0.0)
         if is_field:
             row = max((_share(title, asked) for title in _own_names(setting)), default=0.0)
-        answer = _with_unit(value, header, passage.caption, pairs[0][1] if index else "")
+        answer = _with_unit(
+            value, header, passage.caption or "".join(passage.place.headings[-1:]), pairs[0][1] if index else ""
+        )
         column = _column_fit(question, header, asked, lone=len(pairs) == 2 and index == 1)
         words = "; ".join(f"{name}: {text}" if name else text for name, text in (*labels, (header, answer)))
         covered = question.coverage(stems_of(words)) + _share(setting.alias or "", stems_of(words))

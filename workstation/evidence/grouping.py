@@ -55,9 +55,17 @@ class Group:
         return count_origins(self.evidence)
 
     @property
-    def strength(self) -> float:
+    def weight(self) -> float:
+        """The origins, each counted by how surely it was read."""
+        return sum(self._by_origin())
+
+    def _by_origin(self) -> list[float]:
         weakest_first = sorted(self.findings, key=lambda finding: finding.strength)
-        *others, best = sorted({one.evidence.origin: one.strength for one in weakest_first}.values())
+        return sorted({one.evidence.origin: one.strength for one in weakest_first}.values())
+
+    @property
+    def strength(self) -> float:
+        *others, best = self._by_origin()
         doubt = 1 - best
         for strength in others:
             doubt *= 1 - FURTHER_ORIGIN * strength

@@ -12,7 +12,7 @@ _PARTICLES = frozenset(
 # These join a title ("The House by the Lake") but also two names in a sentence ("met Ann in Leeds").
 _TITLE_WORDS = frozenset("a an and at by for from in of on the to with".split())  # noqa: SIM905
 _HONORIFICS = frozenset("mr mrs ms miss dr prof professor sir dame".split())  # noqa: SIM905
-_LEGAL_FORMS = frozenset("ltd limited inc plc llc llp gmbh corp corporation co company ag sa".split())  # noqa: SIM905
+LEGAL_FORMS = frozenset("ltd limited inc plc llc llp gmbh corp corporation co company ag sa".split())  # noqa: SIM905
 # Everyday words that often open a sentence just before a name, and are no part of it.
 _OPENERS = frozenset("yesterday today later meanwhile like unlike despite dear ask see call contact tell".split())  # noqa: SIM905
 _CALENDAR = frozenset({*MONTHS, *WEEKDAYS, *(day + "s" for day in WEEKDAYS)})
@@ -57,7 +57,7 @@ def same_name(a: str, b: str) -> bool:
 
 def _name_words(name: str) -> list[str]:
     words = plain_words(re.sub(r"['’]s\b", "", name))
-    kept = [word for word in words if word not in _HONORIFICS | _LEGAL_FORMS | {"the", "of", "and"}]
+    kept = [word for word in words if word not in _HONORIFICS | LEGAL_FORMS | {"the", "of", "and"}]
     return kept or words
 
 

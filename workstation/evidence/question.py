@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from workstation.evidence.answers import Kind, asked_phrase, expected_kind
-from workstation.evidence.names import names_in
+from workstation.evidence.names import LEGAL_FORMS, names_in
 from workstation.evidence.times import Time, find_times
 from workstation.evidence.words import STOP_WORDS, content_words, is_ordinary, plain_words, stem
 
@@ -78,7 +78,7 @@ def parse_question(text: str) -> Question:
 
 def name_stems(name: str) -> frozenset[str]:
     """The words that tell this name from others: "Project Zephyr" is "Zephyr"."""
-    words = [word for word in plain_words(name) if word not in STOP_WORDS]
+    words = [word for word in plain_words(name) if word not in STOP_WORDS and word not in LEGAL_FORMS]
     telling = [word for word in words if not is_ordinary(word)]
     if not telling and len(words) > 1 and words[0] in ("project", "operation"):
         telling = words[1:]

@@ -10,7 +10,7 @@ from workstation.evidence.fit import period_fit, setting_of, subject_fit
 from workstation.evidence.grouping import Group
 from workstation.evidence.names import names_in, proper_names
 from workstation.evidence.odds import Features, clamp, log_odds, probability
-from workstation.evidence.quantities import comparable, find_quantities, same_amount
+from workstation.evidence.quantities import Quantity, comparable, find_quantities, same_amount
 from workstation.evidence.question import Question, name_stems, stems_of
 from workstation.evidence.stance import CLOSE_CALL
 from workstation.evidence.timeline import replaces, tells_of_change
@@ -18,6 +18,12 @@ from workstation.evidence.times import find_times, years_in
 
 # An answer weaker than this is too likely a misreading to be set against another.
 WEAKEST_RIVAL = 0.15
+# "Tom Reed and his family" is a name; "a teacher from Leeds" is a description.
+NAME_SHARE = 0.4
+# Two sentences this alike, each with a name of its own, say the same thing of two subjects.
+PARALLEL = 0.3
+# Amounts this far apart count different things, unless one is the other with its scale mistaken.
+FAR_APART = 100
 
 
 def in_conflict(question: Question, leader: Group, rival: Group, context: Context) -> bool:
@@ -46,15 +52,21 @@ def could_conflict(question: Question, a: Group, b: Group) -> bool:
     if {one.id for one in b.documents} <= {one.id for one in a.documents} or _form(a.answer) != _form(b.answer):
         return False
     amounts_a, amounts_b = find_quantities(a.answer), find_quantities(b.answer)
-    if _form(a.answer) == "amount" and not comparable(amounts_a[0], amounts_b[0]):
+    if _form(a.answer) == "amount" and not _same_measure(amounts_a[0], amounts_b[0]):
         return False
     years_a, years_b = years_in(_without_answer(a.best)), years_in(_without_answer(b.best))
     apart = years_a and years_b and not years_a & years_b
     return not (apart and _form(a.answer) == "amount" and not any(map(tells_of_change, a.evidence + b.evidence)))
 
 
+def _same_measure(a: Quantity, b: Quantity) -> bool:
+    if not comparable(a, b) or a.unit != b.unit or not (a.value and b.value):
+        return comparable(a, b)
+    apart = abs(math.log10(abs(a.value / b.value)))
+    return apart < math.log10(FAR_APART) or math.isclose(apart, round(apart), abs_tol=1e-6)
+
+
 def rivalry(question: Question, leader: Group, rival: Group, context: Context) -> Features:
-    alike = max(_likeness(a, b) for a in leader.findings[:6] for b in rival.findings[:6])
     verdict = context.scorers.entail([(leader.best.statement, rival.best.statement)])[0]
     own_a, own_b = _own_names(question, leader.best, rival.best), _own_names(question, rival.best, leader.best)
     fit_a, fit_b = _fit(question, leader, context), _fit(question, rival, context)
@@ -62,12 +74,14 @@ def rivalry(question: Question, leader: Group, rival: Group, context: Context) -
         "weaker": clamp(log_odds(min(leader.strength, rival.strength)), -3, 3),
         "figures": float(_form(rival.answer) in ("amount", "time")),
         "phrases": float(_form(rival.answer) == "phrase"),
-        "alike": alike,
+        "alike": _likeness(*_most_alike(leader, rival)),
         "told_together": max(_told_with(leader, rival.answer), _told_with(rival, leader.answer)),
         "other_subjects": float(own_a and own_b),
         "contradiction": verdict.contradicts,
         "repeated": float(len(rival.documents) > 1),
-        "outnumbered": math.log(leader.origins / rival.origins),
+        "outweighed": math.log(leader.weight / rival.weight),
+        "leader_weight": math.log(leader.weight),
+        "less_dated": max(fit_a["period_said"] - fit_b["period_said"], 0),
         "less_covered": max(fit_a["covered_nearby"] - fit_b["covered_nearby"], 0),
     }
 
@@ -83,16 +97,19 @@ def _fit(question: Question, group: Group, context: Context) -> Features:
 
 
 def _is_off_the_subject(question: Question, a: Group, b: Group, context: Context) -> bool:
-    """Whether one side names another site or year than the question, where the other side names the right one."""
+    """Whether one side names another site or year than the question, or each is about a subject of its own."""
     fit_a, fit_b = _fit(question, a, context), _fit(question, b, context)
     misplaced = fit_b["other_name"] > fit_a["other_name"] or fit_b["name_absent"] > fit_a["name_far"]
-    return misplaced or fit_b["period_other"] > fit_a["period_other"]
+    x, y = _most_alike(a, b)
+    parallel = _likeness(x, y) >= PARALLEL and _own_names(question, x, y) and _own_names(question, y, x)
+    return parallel or misplaced or fit_b["period_other"] > fit_a["period_other"]
 
 
 def _form(answer: str) -> str:
     if is_figure(answer):
         return "time" if find_times(answer) else "amount"
-    return "name" if names_in(f"by {answer}") else "phrase"
+    named = sum(map(len, names_in(f"by {answer}")))
+    return "name" if named > NAME_SHARE * len(answer) else "phrase"
 
 
 def _without_answer(finding: Finding) -> str:
@@ -100,10 +117,14 @@ def _without_answer(finding: Finding) -> str:
     return text.replace(finding.answer or "", " ")
 
 
+def _most_alike(a: Group, b: Group) -> tuple[Finding, Finding]:
+    return max(((x, y) for x in a.findings[:6] for y in b.findings[:6]), key=lambda pair: _likeness(*pair))
+
+
 def _likeness(a: Finding, b: Finding) -> float:
     """How far two quotations are one sentence with the answer changed."""
     stems_a, stems_b = (stems_of(one.evidence.quote) - stems_of(one.answer or "") for one in (a, b))
-    return len(stems_a & stems_b) / max(len(stems_a | stems_b), 1)
+    return len(stems_a & stems_b) / max(len(stems_a | stems_b), 4)
 
 
 def _own_names(question: Question, finding: Finding, other: Finding) -> bool:

@@ -10,7 +10,7 @@ from workstation.core.scorers import Scorers
 from workstation.evidence import weights
 from workstation.evidence.names import names_in, proper_names
 from workstation.evidence.odds import Features, clamp, log_odds, logit
-from workstation.evidence.quantities import Quantity, comparable, find_quantities, same_amount
+from workstation.evidence.quantities import CURRENCIES, Quantity, comparable, find_quantities, same_amount
 from workstation.evidence.question import name_stems, parse_question, stems_of
 from workstation.evidence.times import find_times, years_in
 
@@ -21,6 +21,8 @@ SUPPORTED = 0.53
 CONTRADICTED = 0.4
 # In log-odds. Below this, a quotation only has the claim's words.
 LEAST_ENTAILMENT = -4.5
+# Against a quotation that has the claim's own figure, only a contradiction this sure counts.
+SURE_CONTRADICTION = 2.0
 # Shares of a claim's words, names and figures aside. With fewer, a figure measures something else; with more, the same.
 OTHER_MEASURE = 0.3
 SAME_MEASURE = 0.5
@@ -54,6 +56,8 @@ def read_stance(claim: str, premise: str, scorers: Scorers, *, titled: bool = Fa
     # Each model gives the odds against "neither".
     supports, contradicts = (math.exp(logit(one, features)) for one in (weights.SUPPORTS, weights.CONTRADICTS))
     total = 1 + supports + contradicts
+    if any(same_amount(a, b) for a in find_quantities(claim)[:1] for b in find_quantities(premise)):
+        contradicts *= features["contradicts"] > SURE_CONTRADICTION
     if _other_figure(claim, premise) or features["entails"] < LEAST_ENTAILMENT:
         supports = 0.0
     by_figures = _contradiction_in_figures(claim, premise)
@@ -63,7 +67,7 @@ def read_stance(claim: str, premise: str, scorers: Scorers, *, titled: bool = Fa
 
 
 def measure(claim: str, premise: str, scorers: Scorers) -> Features:
-    verdict = scorers.entail([(premise, claim)])[0]
+    verdict = scorers.entail([(premise, in_notation_of(premise, claim))])[0]
     return {
         "entails": log_odds(verdict.entails),
         "contradicts": log_odds(verdict.contradicts),
@@ -93,12 +97,16 @@ def _contradiction_in_figures(claim: str, premise: str) -> bool | None:
     asked, named = parse_question(words), stems_of(" ".join(proper_names(claim)))
     measured = replace(asked, terms=tuple(term for term in asked.terms if term.stem not in named))
     share = measured.coverage(stems_of(premise))
-    alike = [other for other in given if any(comparable(amount, other) for amount in amounts)]
+    alike = [other for other in given if any(_alike(amount, other) for amount in amounts)]
     if share < OTHER_MEASURE or not alike:
         return False
     plain = len(amounts) == len(alike) == 1 and not _BOUND.search(f"{claim} {premise}")
     same_thing = share >= SAME_MEASURE and bool(named) and names_stand_in(claim, premise)
     return True if plain and same_thing and not same_amount(amounts[0], alike[0]) else None
+
+
+def _alike(a: Quantity, b: Quantity) -> bool:
+    return comparable(a, b) or {a.dimension, b.dimension} <= CURRENCIES
 
 
 def _other_figure(claim: str, premise: str) -> bool:
@@ -109,10 +117,21 @@ def _other_figure(claim: str, premise: str) -> bool:
     ) or any(times and not any(one.agrees(other) for other in times) for one in find_times(claim))
 
 
+def in_notation_of(source: str, sentence: str) -> str:
+    """The sentence with its amounts spelt as the source spells them. The entailment model cannot convert."""
+    given = find_quantities(source)
+    for amount in reversed(find_quantities(sentence)):
+        same = (one for one in given if bool(one.unit) == bool(amount.unit) and same_amount(amount, one))
+        if (one := next(same, None)) and not _BOUND.search(sentence):
+            sentence = sentence[: amount.start] + source[one.start : one.end] + sentence[amount.end :]
+    return sentence
+
+
 def figures_stand_in(sentence: str, source: str) -> bool:
     """Whether every amount and date of the sentence is in the source, and no more exact than it is there."""
     amounts, times = find_quantities(source), find_times(source)
-    return all(_among(amount, amounts) for amount in find_quantities(sentence)) and all(
+    exact = [replace(amount, slack=0.0) for amount in amounts]
+    return all(_among(amount, exact) for amount in find_quantities(sentence)) and all(
         any(time.agrees(other) and (other.day or not time.day) and (other.month or not time.month) for other in times)
         and (time.year is None or time.year in years_in(source))
         for time in find_times(sentence)

@@ -7,7 +7,7 @@ from workstation.core.claims import Evidence
 from workstation.core.scorers import Scorers
 from workstation.evidence.instructions import is_instruction, without_instructions
 from workstation.evidence.language import can_check
-from workstation.evidence.stance import figures_stand_in, names_stand_in
+from workstation.evidence.stance import figures_stand_in, in_notation_of, names_stand_in
 from workstation.evidence.statements import premise_of
 from workstation.evidence.words import plain_words
 
@@ -37,4 +37,6 @@ def verify_sentence(
     if not can_check(sentence, scorers) or not all(can_check(premise, scorers) for premise in premises):
         return False
     tried = dict.fromkeys([" ".join([*premises, *computed]), *premises])
-    return any(scorers.entail([(premise, sentence)])[0].entails >= ENTAILED for premise in tried)
+    return any(
+        scorers.entail([(premise, in_notation_of(premise, sentence))])[0].entails >= ENTAILED for premise in tried
+    )

@@ -71,14 +71,17 @@ CELL_TESTED = {
 }
 
 RIVALS = {
-    "bias": -1.0,
-    "weaker": 1.0,
-    "figures": 1.0,
-    "phrases": -2.0,
-    "alike": 2.0,
-    "told_together": -3.0,
-    "other_subjects": -1.5,
-    "contradiction": 1.0,
+    "bias": -1.02,
+    "weaker": 0.53,
+    "figures": 0.73,
+    "alike": 2.14,
+    "told_together": -0.73,
+    "other_subjects": -0.96,
+    "contradiction": 0.51,
+    "repeated": 0.43,
+    "leader_weight": -0.48,
+    "less_dated": -1.04,
+    "less_covered": -0.24,
 }
 
 SUPPORTS = {
