@@ -120,8 +120,9 @@ class Workstation:
         if after:
             earlier = self.runs.summary(after)
             before = self._runner.stored_request(earlier)
-            same_place = {} if within else {"library": before.library, "within": before.within}
-            request = replace(request, after=earlier.id, **same_place)
+            request = replace(request, after=earlier.id)
+            if not within:
+                request = replace(request, library=before.library, within=before.within)
         return self._runner.run(
             request, options.get("steering") or Steering(), options.get("on_progress", ignore_progress)
         )
@@ -166,6 +167,13 @@ class Workstation:
     ) -> Iterator[Check]:
         """One check for each sentence of the file."""
         return self._checker(within, filters, on_progress).check_draft(Path(path))
+
+    def export(self, run: Run | str, path: str | Path) -> Path:
+        """Saves a run, or the stored run of that name, in the format of the suffix: md, html, docx, json or bib."""
+        from workstation.report.exports.saving import export
+
+        run = self.runs.load(run) if isinstance(run, str) else run
+        return export(run, Path(path).expanduser().absolute(), self.runs.changed_sources(run))
 
     def close(self) -> None:
         self.library.close()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from workstation.cli import ask, check, library, models, options, output, runs
+from workstation.cli import ask, check, export, library, models, options, output, runs
 from workstation.core.errors import UsageError, WorkstationError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ for command in (
     runs.runs,
     runs.show,
     ask.resume,
+    export.export,
     models.setup,
     models.doctor,
     models.bundle,

@@ -7,12 +7,8 @@ import sys
 from pathlib import Path
 
 from workstation.core.errors import WorkstationError
+from workstation.core.viewable import VIEWABLE
 
-# Left out on purpose: code; HTML and SVG (scripts); doc, xls, ppt, rtf and the *m formats (macros, embedded objects).
-VIEWABLE = frozenset(
-    {".pdf", ".txt", ".md", ".markdown", ".rst", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub"}
-    | {".csv", ".tsv", ".eml", ".msg", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}
-)
 # Some desktops choose the program by a file's first bytes, whatever its name.
 _PROGRAM_STARTS = (b"#!", b"\x7felf", b"mz", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"[desktop entry]", b"<")
 _LAUNCH_SECONDS = 3

@@ -1,0 +1,1 @@
+"""A finished run as a file: Markdown, HTML, Word, JSON or BibTeX."""

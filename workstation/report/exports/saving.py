@@ -1,0 +1,73 @@
+"""Chooses the format by the suffix, and writes the file whole or not at all."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from workstation.core.errors import UsageError, WorkstationError
+from workstation.report.markdown import short_name
+from workstation.research.result import Line, Run, Section
+
+# Each names a module here with `render(run) -> bytes`, which is imported only when it is used.
+FORMATS = {
+    ".md": "footnoted",
+    ".markdown": "footnoted",
+    ".html": "page",
+    ".htm": "page",
+    ".docx": "word",
+    ".json": "data",
+    ".bib": "bibtex",
+}
+
+
+def export(run: Run, path: Path, changed: Mapping[str, str]) -> Path:
+    """`changed` says what has become of the cited files that are no longer as the run read them."""
+    if (suffix := path.suffix.lower()) not in FORMATS:
+        problem = f"There is no export format {suffix}." if suffix else f"{path} has no suffix to tell the format by."
+        raise UsageError(problem, "End the name with .md, .html, .docx, .json or .bib.")
+    if any(_is_same(path, source.document.path) for source in run.sources):
+        raise UsageError(f"{path} is one of this run's sources.", "Choose another name.")
+    if changed:
+        lines = (
+            Line(f"{short_name(file)} {what}. Its quotations are as they were then.") for file, what in changed.items()
+        )
+        run = replace(run, sections=(*run.sections, Section("Since this run", tuple(lines))))
+    content = import_module(f"workstation.report.exports.{FORMATS[suffix]}").render(run)
+    try:
+        _write_whole(Path(os.path.realpath(path)), content)
+    except FileNotFoundError as error:
+        raise WorkstationError(f"There is no folder {path.parent}.", "Create it, or choose another.") from error
+    except OSError as error:
+        fix = "Nothing was changed. Choose another place, or close the program that has the file open."
+        raise WorkstationError(f"Cannot write {path}: {error.strerror}.", fix) from error
+    return path
+
+
+def _is_same(path: Path, other: str | None) -> bool:
+    try:
+        return other is not None and path.samefile(other)
+    except OSError:
+        return False
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    partial = path.with_name(f".export-{secrets.token_hex(4)}.tmp")
+    try:
+        with partial.open("xb") as file:
+            if path.is_file():
+                shutil.copymode(path, partial)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(partial, path)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
