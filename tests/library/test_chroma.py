@@ -16,7 +16,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests.library.shelves import folder_of, names, notes, query, run, start, unserved_by_chroma, write
+from tests.library.shelves import folder_of, names, notes, query, start, unserved_by_chroma, write
 from workstation.api.library import Libraries
 from workstation.core.errors import SettingsError, WorkstationError
 from workstation.core.settings.load import Settings
@@ -32,13 +32,17 @@ def random_vectors(texts, query=False):
     return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
 
 
+def add_quickly(home, folder, embedder_id):
+    quick = SimpleNamespace(embedder_id=embedder_id, embed=random_vectors)
+    with closing(Libraries(Settings(), Path(home), SimpleNamespace(encoders=quick), None)) as libraries:
+        libraries.add([folder])
+        return texts(libraries.search("unheard", rerank=False))
+
+
 @pytest.fixture(scope="module")
 def original(tmp_path_factory, encoders):
     home = tmp_path_factory.mktemp("original")
-    quick = SimpleNamespace(embedder_id=encoders.embedder_id, embed=random_vectors)
-    with closing(Libraries(Settings(), home, SimpleNamespace(encoders=quick), None)) as libraries:
-        libraries.add([write(tmp_path_factory.mktemp("docs"), notes(20, SECTIONS))])
-        return home, texts(libraries.search("unheard", rerank=False))
+    return home, add_quickly(home, write(tmp_path_factory.mktemp("docs"), notes(20, SECTIONS)), encoders.embedder_id)
 
 
 @pytest.fixture
@@ -125,12 +129,17 @@ def test_a_library_restored_from_a_backup_gets_a_new_index(open_libraries, docs,
     assert unserved_by_chroma(libraries) == set()
 
 
-def test_two_users_in_one_process_see_what_another_process_wrote(open_libraries, docs, home):
+def test_open_clients_see_and_spare_what_another_process_wrote(large, open_libraries, docs, home, watched):
     first, second = open_libraries(), open_libraries()
-    first.add([write(docs, notes(3))])
-    assert unserved_by_chroma(second) == set()
-    assert run(home, "add", write(docs, {"late.txt": "A late arrival."})).returncode == 0
     assert unserved_by_chroma(first) == unserved_by_chroma(second) == set()
+    before = ledger(home).name
+    script = "import sys; from tests.library.test_chroma import add_quickly; add_quickly(*sys.argv[1:])"
+    command = [sys.executable, "-c", script, home, write(docs, notes(11, SECTIONS)), watched.embedder_id]
+    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
+    assert unserved_by_chroma(first) == unserved_by_chroma(second) == set()
+    first.close()
+    second.close()
+    assert (unserved_by_chroma(open_libraries()), ledger(home).name) == (set(), before)
 
 
 def test_vectors_that_chroma_has_not_yet_got_are_searched_too(large, open_libraries, docs, monkeypatch):
