@@ -8,6 +8,7 @@ from workstation.api.models import Models
 from workstation.core.errors import ModelMissing
 from workstation.core.settings.load import Settings
 from workstation.core.settings.models import ModelSettings
+from workstation.sources import addresses
 
 # Settings of the person who runs the tests. Where the models and Ollama are is kept.
 _PERSONAL = ("WORKSTATION_PROFILE", "WORKSTATION_MODEL", "WORKSTATION_LIBRARY", "WORKSTATION_SCORE_CACHE")
@@ -29,6 +30,19 @@ def home(tmp_path_factory, monkeypatch):
     path = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WORKSTATION_HOME", str(path))
     return path
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_source():
+    """A test that forgets to configure its own server must fail, and not ask the default engine."""
+
+    def loopback_only(host, port):
+        assert host == "127.0.0.1", f"a test tried to reach the source {host}"
+        return [host]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(addresses, "resolve", loopback_only)
+        yield
 
 
 @pytest.fixture(scope="session")

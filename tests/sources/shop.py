@@ -14,7 +14,8 @@ CREATE TABLE orders (
 );
 INSERT INTO orders VALUES
     (101, 1, '2023-11-05', 'North', 'delivered', 4, 400, 0), (102, 1, '2024-02-10', 'North', 'delivered', 2, 250.5, 1),
-    (103, 2, '2024-03-15', 'North East', 'delivered', 10, 1200, 0), (104, 3, '2024-03-20', 'South', 'returned', 1, 80, 0),
+    (103, 2, '2024-03-15', 'North East', 'delivered', 10, 1200, 0),
+    (104, 3, '2024-03-20', 'South', 'returned', 1, 80, 0),
     (105, 2, '2024-08-01', 'South', 'open', 6, 600, 1), (106, 1, '2025-01-09', 'North', 'open', 3, 330, 0);
 """
 

@@ -154,7 +154,8 @@ def test_a_remark_among_numbers_is_left_out(tmp_path):
 
 
 def test_no_question_makes_a_description_that_fails_its_check(shop):
-    pieces = """how many|how much|total|average|largest|number of|orders|customers|units|amount|region|urgent|over 500|in
+    pieces = """how many|how much|total|average|largest|number of|orders|customers|units|amount|region|urgent
+        |over 500|in
         |under 1,2,3|2024|2023|Q1 2024|March 2024|before|between|and|or|to|North|Cork|O'Dare|'|"|%|IT|(|?|über"""
     pieces, chance = [*map(str.strip, pieces.split("|")), "over " + "9" * 400], random.Random(1)
     answers = [total(shop, " ".join(chance.choices(pieces, k=chance.randint(1, 7)))) for _ in range(400)]

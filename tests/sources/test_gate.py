@@ -9,7 +9,7 @@ from email.utils import format_datetime
 import pytest
 
 from workstation.core.errors import Cancelled, SettingsError
-from workstation.sources import addresses, gate
+from workstation.sources import gate
 from workstation.sources.gate import Call, Key, Permit
 from workstation.sources.source import SourceFailed, in_seconds
 
@@ -273,6 +273,5 @@ def test_a_damaged_cache_is_replaced(network, server, tmp_path):
 
 
 def test_an_unknown_name_is_a_failure_of_the_source(network):
-    assert addresses.resolve.__module__.endswith("conftest")
     with pytest.raises(SourceFailed, match="is not known"):
         get(network(), "http://nowhere.invalid/")

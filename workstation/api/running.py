@@ -99,7 +99,7 @@ class Runner:
             (),
             Usage(),
             summary.started,
-            model and model.name,
+            model.name if model else None,
         )
         hosts = tuple(dict.fromkeys(one.host for one in destinations))
         if chosen or request.documents:

@@ -91,7 +91,7 @@ def read_aggregate(question: Question, table: Table, values: Callable[[Column], 
     explained |= _terms(table.name)
     if any(word in _OF_A_PERIOD or word[0].isdecimal() or word.isupper() for word in asked - explained):
         return None
-    aggregate = Aggregate(table.name, function, column and column.name, tuple(filters))
+    aggregate = Aggregate(table.name, function, column.name if column else None, tuple(filters))
     return Reading(aggregate, frozenset(asked - explained), function == "count" or bool(_function(text)))
 
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from workstation.core.claims import Claim
 from workstation.research import agenda as topics
-from workstation.research.advice import add_model_plan, review
+from workstation.research.advice import plan_at_the_start, review
 from workstation.research.advisor import Advisor
 from workstation.research.agenda import Agenda
 from workstation.research.commands import take_commands
@@ -40,7 +40,7 @@ class Reach(Protocol):
 def research(inquiry: Inquiry, advisor: Advisor, reach: Reach | None = None) -> Generator[Event, None, Stopped]:
     advisor.warm()
     plan(inquiry, inquiry.text)
-    add_model_plan(inquiry, advisor)
+    plan_at_the_start(inquiry, advisor)
     yield from inquiry.drain()
     yield PlanChanged(inquiry.topics)
     if inquiry.steering.review_plan:
@@ -84,8 +84,8 @@ def _search_and_read(inquiry: Inquiry, agenda: Agenda) -> Iterator[Event]:
         track.update(uses=track.topic.uses + 1)
         for query in queries[: inquiry.budget.left().queries]:
             send(inquiry, track, query)
-        if (query := successor_query(inquiry, track)) and inquiry.budget.left().queries:
-            send(inquiry, track, query)
+        if (newer := successor_query(inquiry, track)) and inquiry.budget.left().queries:
+            send(inquiry, track, newer)
         yield from inquiry.drain()
         table.read(inquiry, track)
 

@@ -61,7 +61,7 @@ _READY: dict[Kind, dict[str, Any]] = {
 def completed(source: SourceSettings) -> SourceSettings:
     """The source, with its kind's ready description wherever its own table is silent."""
     blank, ready = SourceSettings(source.kind), _READY[source.kind]
-    changes = {
+    changes: dict[str, Any] = {
         field.name: {**ready[field.name], **own} if isinstance(own, dict) else ready[field.name]
         for field in fields(source)
         if field.name in ready
