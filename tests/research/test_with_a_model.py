@@ -62,6 +62,15 @@ def test_the_models_queries_are_added_to_the_built_in_ones(ask):
     assert queries[0].author == "planner" and run.topics[0].status == "no_sources"
 
 
+def test_a_slow_model_plans_only_when_the_built_in_plan_has_failed(ask):
+    def tasks(question):
+        events = ask(question, model=ScriptedModel(seconds_a_call=10))[1]
+        return [event.task for event in events if isinstance(event, ModelCalled)]
+
+    assert tasks(LOOK_UP) == ["answer"]
+    assert tasks("What is the captain's salary?") == ["plan", "answer"]
+
+
 def test_a_failed_call_falls_back_and_is_traced(ask):
     run, events = ask(LOOK_UP, model=model())
     assert "420" in run.answer
@@ -93,7 +102,7 @@ def test_no_instruction_from_a_document_is_shown_to_the_model(ask):
 
 
 def test_a_real_model_plans_and_answers(ask, llm):
-    run, events = ask("Where was the founder of Dunmore Marine born?", model=llm)
+    run, events = ask("Where was the founder of Dunmore Marine born?", model=llm, depth="standard")
     answered = {event.task for event in events if isinstance(event, ModelCalled) and not event.fallback}
     assert run.answer == "Carrowmore" and answered >= {"plan", "answer"}
     assert run.usage.output_tokens > 0 and run.model == llm.name

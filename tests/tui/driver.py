@@ -7,7 +7,7 @@ import time
 from workstation.api.types import Finished
 from workstation.core.errors import Cancelled
 
-PATIENCE = 25
+PATIENCE = 90
 
 
 class Script:

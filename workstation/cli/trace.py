@@ -36,7 +36,9 @@ def describe(event: t.Event, *, full: bool) -> Iterator[str]:
         case t.ModelCalled():
             yield f"  model {event.task}: {event.prompt_tokens} + {event.output_tokens} tokens, {event.seconds:.1f} s"
         case t.CycleEnded(_, summary, metrics):
-            figures = f"coverage {metrics.coverage:.0%}, consensus {metrics.consensus:.0%}, confidence {metrics.confidence:.0%}"
+            figures = ", ".join(
+                f"{name} {getattr(metrics, name):.0%}" for name in ("coverage", "consensus", "confidence")
+            )
             yield f"  {summary}; {figures}"
             if event.gap:
                 yield f"  gap: {one_line(event.gap, None if full else 100)}"

@@ -133,4 +133,5 @@ def _with_unit(value: str, header: str, caption: str, label: str) -> str:
     sign = "-" if figure[2] else ""
     if unit in CURRENCIES:
         return f"{sign}{unit}{digits}"
-    return f"{sign}{digits}{'' if unit in ('', '%') else ' '}{unit}"
+    plural = "s" if unit.isalpha() and unit.islower() and len(unit) > 2 and digits != "1" else ""
+    return f"{sign}{digits}{'' if unit in ('', '%') else ' '}{unit}{plural}"

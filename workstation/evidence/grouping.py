@@ -81,9 +81,15 @@ def group_answers(question: Question, findings: Sequence[Finding], context: Cont
         homes = [group for group in groups if _joins(question, finding, group)]
         if not homes:
             groups.append([finding])
-        elif finding.strength >= SUPPORTING_STRENGTH and not _is_second_choice(finding, distinct):
+        elif finding.strength >= _least_support(finding) and not _is_second_choice(finding, distinct):
             max(homes, key=lambda group: sum(one.strength for one in group)).append(finding)
     return sorted((_group(group, context) for group in groups), key=lambda group: -group.strength)
+
+
+def _least_support(finding: Finding) -> float:
+    """Two texts on one subject hardly ever share a figure such as 4,217 by chance."""
+    telling = any(abs(amount.value) > 100 for amount in find_quantities(finding.answer or ""))
+    return SUPPORTING_STRENGTH / (8 if telling else 1)
 
 
 def _exactness(finding: Finding) -> int:

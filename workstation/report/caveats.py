@@ -72,7 +72,8 @@ def confidence(
 ) -> Section:
     budget = inquiry.budget
     said = [
-        f"The search stopped after {count(budget.cycles, 'cycle')} and {count(budget.queries, 'query', 'queries')}, as {stopped.detail}."
+        f"The search stopped after {count(budget.cycles, 'cycle')} and {count(budget.queries, 'query', 'queries')}, "
+        f"as {stopped.detail}."
     ]
     said += [f"It looked in {places}."] if places else []
     if claims:
@@ -82,7 +83,8 @@ def confidence(
         breadth = "" if metrics.comprehensiveness is None else f", comprehensiveness {metrics.comprehensiveness:.0%}"
         said.insert(
             0,
-            f"Confidence {metrics.confidence:.0%}, coverage {metrics.coverage:.0%}{beside}, consensus {metrics.consensus:.0%}{breadth}.",
+            f"Confidence {metrics.confidence:.0%}, coverage {metrics.coverage:.0%}{beside}, consensus "
+            f"{metrics.consensus:.0%}{breadth}.",
         )
         if single:
             share = (

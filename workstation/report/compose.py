@@ -94,7 +94,8 @@ def compose(
 
 
 def _answer(inquiry: Inquiry, advisor: Advisor) -> tuple[list[Concluded], list[Line]]:
-    concluded, lines = [], []
+    concluded: list[Concluded] = []
+    lines: list[Line] = []
     questions = agenda.conclusions(inquiry)
     for track, found in questions:
         sentence = None

@@ -6,28 +6,41 @@ from workstation.core.scorers import Prompt
 from workstation.evidence.words import content_words
 from workstation.research import prompts
 from workstation.research.advisor import Advisor
-from workstation.research.agenda import next_queries
+from workstation.research.agenda import asked, next_queries
 from workstation.research.inquiry import Inquiry
 from workstation.research.plan import Query
 from workstation.research.track import Track
 
 TITLES_SHOWN = 3
+PLAN_TOKENS = 120
+NO_WAIT_SECONDS = 4.0
 # A chain of the model's must ask about this share of the question's words, or it answers another question.
 FAITHFUL = 0.75
 MOST_TOPICS = 4
-MOST_REVIEWS = {"auto": 1, "quick": 1, "standard": 3, "deep": 50}
+MOST_REVIEWS = {"auto": 1, "quick": 0, "standard": 3, "deep": 50}
 
 
-def add_model_plan(inquiry: Inquiry, advisor: Advisor) -> None:
-    root = inquiry.root
-    if advisor.model is None or (inquiry.depth == "quick" and root.topic.operation != "survey"):
+def plan_at_the_start(inquiry: Inquiry, advisor: Advisor) -> None:
+    """A slow model plans a look-up only once the built-in plan has failed, which for most it does not."""
+    model, is_survey = advisor.model, inquiry.root.topic.operation == "survey"
+    if model is None:
         return
+    seconds = model.estimate_seconds(Prompt(prompts.PLAN, inquiry.root.topic.text, PLAN_TOKENS))
+    is_fast = inquiry.journal.once(("plans at once",), bool, lambda: seconds <= NO_WAIT_SECONDS)
+    if is_fast or is_survey or inquiry.depth in ("standard", "deep"):
+        _add_model_plan(inquiry, advisor)
+
+
+def _add_model_plan(inquiry: Inquiry, advisor: Advisor) -> None:
+    root, advisor.has_planned = inquiry.root, True
     looked = inquiry.journal.once(
         ("first look", root.topic.text), list[Hit], lambda: inquiry.shelf.search(root.topic.text, limit=6)
     )
     titles = list(dict.fromkeys(one_line(hit.passage.document.meta.title, 50) for hit in looked))[:TITLES_SHOWN]
     reply = advisor.ask(
-        "plan", Prompt(prompts.PLAN, f"Documents: {'; '.join(titles)}\nQuestion: {root.topic.text}", 120), prompts.Plan
+        "plan",
+        Prompt(prompts.PLAN, f"Documents: {'; '.join(titles)}\nQuestion: {root.topic.text}", PLAN_TOKENS),
+        prompts.Plan,
     )
     if reply is None:
         return
@@ -52,11 +65,19 @@ def review(inquiry: Inquiry, advisor: Advisor) -> None:
         for track in inquiry.tracks.values()
         if track.sent and (track.topic.status in ("partial", "open", "no_sources") or track.growing)
     ]
-    untried = any(not track.sent and next_queries(inquiry, track) for track in inquiry.tracks.values())
+    untried = any(
+        not track.sent or query.move == "follow"
+        for track in inquiry.tracks.values()
+        for query in next_queries(inquiry, track)
+    )
     is_survey = inquiry.root.topic.operation == "survey"
-    if not waiting or (untried and not is_survey) or advisor.reviews >= MOST_REVIEWS[inquiry.depth]:
+    is_settled = all(track.topic.status == "answered" for track in asked(inquiry))
+    if not waiting or ((untried or is_settled) and not is_survey) or advisor.reviews >= MOST_REVIEWS[inquiry.depth]:
         return
     advisor.reviews += 1
+    if not advisor.has_planned:
+        _add_model_plan(inquiry, advisor)
+        return
     waiting = waiting[:3]
     lines = [f"{n}. {track.topic.text}\n   {_best_sentence(track)}" for n, track in enumerate(waiting, 1)]
     reply = advisor.ask("review", Prompt(prompts.REVIEW, "\n".join(lines), 50 + 40 * len(waiting)), prompts.Review)

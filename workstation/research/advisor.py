@@ -32,6 +32,7 @@ class Advisor:
         self._inquiry = inquiry
         self.model = model
         self.reviews = 0
+        self.has_planned = False
         self._judgements: dict[tuple[str, str], Stance | None] = {}
 
     def warm(self) -> None:

@@ -120,4 +120,5 @@ def steer_by_evidence(inquiry: Inquiry, new_claims: list[Claim]) -> str:
     ranked = sorted(
         zip(inquiry.embed(terms, query=True) @ compass.gap if terms else [], terms, strict=True), reverse=True
     )
-    return f"{nearest.label if nearest.operation == 'survey' and nearest.label else nearest.text} ({', '.join(term for _, term in ranked[:3])})"
+    name = nearest.label if nearest.operation == "survey" and nearest.label else nearest.text
+    return f"{name} ({', '.join(term for _, term in ranked[:3])})"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workstation.core.claims import Claim, Finding
+from workstation.core.claims import Certainty, Claim, Finding
 from workstation.core.documents import Hit, Passage
 from workstation.evidence.answers import kind_fit
 from workstation.evidence.odds import probability
@@ -16,8 +16,16 @@ PAIRS_READ = 2
 SENTENCES_A_SIDE = 3
 # Set by hand, in the directions that a logistic fit on the tuning cases of two multi-hop sets gave.
 _WEIGHTS = {
-    "bias": -5.1, "margin": 0.22, "coverage": 5, "gain": 4, "rank": -0.5, "kind": 0.8, "far": 0.6, "lead": 1.2, "echo": -2.5,
-}  # fmt: skip
+    "bias": -5.1,
+    "margin": 0.22,
+    "coverage": 5,
+    "gain": 4,
+    "rank": -0.5,
+    "kind": 0.8,
+    "far": 0.6,
+    "lead": 1.2,
+    "echo": -2.5,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +88,7 @@ def read_pairs(inquiry: Inquiry, track: Track, passages: Sequence[Passage]) -> C
 
 def as_claim(finding: Finding, answer: str | None, strength: float) -> Claim:
     """A single quotation that has not been set against others, and so is never of high certainty."""
-    certainty = "medium" if strength >= 0.35 else "low"
+    certainty: Certainty = "medium" if strength >= 0.35 else "low"
     return Claim(finding.statement, (finding.evidence,), answer, certainty=certainty, strength=strength)
 
 

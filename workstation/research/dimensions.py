@@ -23,13 +23,29 @@ HOW = _dimension(
     "How it works", "how it is done, the method and the measures", r"specification|implementation|procedure"
 )
 DIMENSIONS = (
-    _dimension("What it is", "definition and overview", r"abstract$|(?:is|are) (?:an?|the) \w+|defines|describes|refers to|means\b|proposes|introduces|consists of"),
+    _dimension(
+        "What it is",
+        "definition and overview",
+        r"abstract$|(?:is|are) (?:an?|the) \w+|defines|describes|refers to|means\b|proposes|introduces|consists of",
+    ),
     HOW,
-    _dimension("Why", "reasons and causes", r"because|reasons?\b|motivat|rationale|in order to|so that|caused?\b|due to|purpose|goal\b|aims?\b"),
+    _dimension(
+        "Why",
+        "reasons and causes",
+        r"because|reasons?\b|motivat|rationale|in order to|so that|caused?\b|due to|purpose|goal\b|aims?\b",
+    ),
     _dimension("Examples", "examples and cases", r"examples?\b|for instance|such as|e\.g\.|use cases?"),
-    _dimension("Limits and problems", "problems, risks and limitations", r"however|cannot|can't|problem|drawback|limitation|downside|risk|fail|reject|unfortunately|concern|fault"),
-    _dimension("Recent developments", "latest changes and plans", r"recently|will be|planned|plans? to|is now|are now|no longer|from now|future|has since|supersede"),
-)  # fmt: skip
+    _dimension(
+        "Limits and problems",
+        "problems, risks and limitations",
+        r"however|cannot|can't|problem|drawback|limitation|downside|risk|fail|reject|unfortunately|concern|fault",
+    ),
+    _dimension(
+        "Recent developments",
+        "latest changes and plans",
+        r"recently|will be|planned|plans? to|is now|are now|no longer|from now|future|has since|supersede",
+    ),
+)
 
 
 def dimension_of(claim: Claim) -> Dimension:

@@ -52,11 +52,14 @@ _DEFINITION = re.compile(
 _PERCENT = re.compile(r"%|\bper ?cent|\bgrowth\b|\bCAGR\b", re.I)
 _CHANGE = r"\b(?:grow(?:th|n)?|grew|changed?|increased?|decreased?|r[io]sen?|f[ae]ll(?:en)?|drop(?:ped)?|CAGR)\b"
 _MORE_THAN = re.compile(
-    rf"(?i)how (?:many|much) (?P<word>more|less|fewer|higher|lower) .*?(?P<a>{NAME}|\d{{4}}).* than .*?(?P<b>{NAME}|\d{{4}})"
+    rf"(?i)how (?:many|much) (?P<word>more|less|fewer|higher|lower) .*?(?P<a>{NAME}|\d{{4}}).* than .*?(?P<b>{NAME}|"
+    rf"\d{{4}})"
 )
 _ARITHMETIC_WORDS = re.compile(
-    rf"(?i)\([^()]*\)|{_CHANGE}|\b(?:\d|two|three|four|five)[ -]year\b|\byear[- ]o(?:ve)?[rn][- ]year\b|['’]s\b|[?%,]|(?<= )-(?= )|"
-    rf"\b(?:{WH}|{AUXILIARY}|much|many|by|the|percent(?:age)?|(?<=growth )rate|average|annual|compound|between|fiscal)\b"
+    rf"(?i)\([^()]*\)|{_CHANGE}|\b(?:\d|two|three|four|five)[ -]year\b|\byear[- ]o(?:ve)?[rn][- ]year\b|['’]s\b|[?%,]|"
+    r"(?<= )-(?= )|"
+    rf"\b(?:{WH}|{AUXILIARY}|much|many|by|the|percent(?:age)?|(?<=growth )rate|average|annual|compound|between|"
+    r"fiscal)\b"
 )
 _LOOSE_ENDS = re.compile(r"(?i)^(?:(?:in|of|for|from|to|and|as|a) )+|(?: (?:in|of|for|from|to|and|as|a))+$")
 

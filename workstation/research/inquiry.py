@@ -90,7 +90,14 @@ class Inquiry:
         """A new topic. It is private if it, or anything above it, was shaped by a private document."""
         private = (private and self.private) or (parent.topic.private if parent else bool(self.earlier))
         topic = Topic(
-            f"t{len(self.tracks)}", question.text, operation, parent and parent.id, "open", author, private, label
+            f"t{len(self.tracks)}",
+            question.text,
+            operation,
+            parent.id if parent else None,
+            "open",
+            author,
+            private,
+            label,
         )
         track = Track(topic, question, scope or find_scope(question, self.shelf), **known)
         self.tracks[track.id] = track

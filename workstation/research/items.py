@@ -20,7 +20,8 @@ SPANS_A_SEARCH = 12
 
 _REQUEST = re.compile(r"(?i)^(?:list|find|name|show(?: me)?|give(?: me)?|identify|enumerate)\b|\b(?:all|every|each)\b")
 _PREDICATE = re.compile(
-    r"(?i)^(?:(?:which|what|who)\b(?! are the)|.*? (?:that|which|who)(?= ))(?:(?! do| did).)*? (are|were|have|had|[a-z]+ed) (.+?)\W*$"
+    r"(?i)^(?:(?:which|what|who)\b(?! are the)|.*? (?:that|which|who)(?= ))(?:(?! do| did).)*? (are|were|have|had|"
+    r"[a-z]+ed) (.+?)\W*$"
 )
 _SINGULAR_VERB = {"are": "is", "were": "was", "have": "has"}
 

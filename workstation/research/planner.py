@@ -23,7 +23,8 @@ _SURVEY = re.compile(
     r"|^what (?:is|are|has|have|was|were)\b.*\b(?:doing|done|known|being said)\b|^what (?:do|does)\b.*\b(?:know|say)\b"
     r"|^what (?:is|has been) (?:happening|going on)|^what happened (?:at|with|in|during)\b"
     r"|^what (?:are|were) the (?:\w+ )?(?:pros|arguments|advantages|benefits|risks|problems|issues|options|lessons)\b"
-    r"|^what [\w ]*\b(?:problems|issues|risks|changes|measures|steps|concerns|challenges) (?:has|have|did|does|do|were)\b",
+    r"|^what [\w ]*\b(?:problems|issues|risks|changes|measures|steps|concerns|challenges) (?:has|have|did|does|do|"
+    r"were)\b",
     re.I,
 )
 _EVERY = re.compile(

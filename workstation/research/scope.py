@@ -35,7 +35,9 @@ def find_scope(question: Question, shelf: Shelf) -> Scope:
     if not any(named.values()):
         for name in named:
             if " " not in name and abbreviates_something(name):
-                named[name] = [one for one in shelf.documents() if any(abbreviates(name, l) for l in _labels(one))]
+                named[name] = [
+                    one for one in shelf.documents() if any(abbreviates(name, label) for label in _labels(one))
+                ]
                 aliases += [one.meta.title for one in named[name][:1]]
     owners = [name for name, found in named.items() if _owns(name, found, shelf)]
     if owners:
@@ -69,7 +71,11 @@ def titled(name: str, shelf: Shelf) -> list[Document]:
     if " " in bare(name):
         found += [one for one in shelf.named(joined) if one not in found]
     words = set(content_words(bare(name)))
-    return [one for one in found if any(joined in _letters(l) or words <= set(content_words(l)) for l in _labels(one))]
+    return [
+        one
+        for one in found
+        if any(joined in _letters(label) or words <= set(content_words(label)) for label in _labels(one))
+    ]
 
 
 def is_title_of(name: str, document: Document) -> bool:

@@ -38,8 +38,10 @@ FEEDBACK_PASSAGES = 4
 EVERYWHERE = 0.2
 
 _REQUEST = re.compile(
-    r"(?i)^(?:please )?(?:(?:give|write|provide)(?: me| us)? an? (?:\w+ )?\w+ (?:of|on)|summari[sz]e|describe|explain|discuss"
-    r"|outline|review|survey|tell (?:me|us) about|what (?:is|do we) known? about|what (?:is|are|has|have) .*?(?:doing|done) (?:to|about))\s+|,? and (?:what|how|why)\b.*$"
+    r"(?i)^(?:please )?(?:(?:give|write|provide)(?: me| us)? an? (?:\w+ )?\w+ (?:of|on)|summari[sz]e|describe|explain|"
+    r"discuss"
+    r"|outline|review|survey|tell (?:me|us) about|what (?:is|do we) known? about|what (?:is|are|has|have) .*?(?:doing|"
+    r"done) (?:to|about))\s+|,? and (?:what|how|why)\b.*$"
 )
 _THIS_DOCUMENT = re.compile(r"(?i)^(?:this|the|it)\b ?(?:paper|document|file|report|text|article|book|note)?\W*$")
 _BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)]) +")

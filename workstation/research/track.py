@@ -96,7 +96,7 @@ class Track:
 
     @property
     def wording(self) -> str:
-        """The topic as a query. Inside the documents that a name chose, the name and the year tell no page from another."""
+        """The topic as a query. Inside the documents that a name chose, that name tells no page from another."""
         text = self.question.text
         if self.scope.strict:
             for name in self.scope.names:

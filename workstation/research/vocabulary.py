@@ -23,7 +23,8 @@ def synonyms_in(text: str, own: Sequence[Sequence[str]] = ()) -> dict[str, list[
             found[match[0]] = [other for other in group if other != term]
             text = text.replace(match[0], "\0")
     for short in re.findall(r"\b[A-Z&]{3,6}\b", text):
-        found |= {short: list(group) for term, group in terms if abbreviates(short, term, whole=True)}
+        if spelt := next((group for term, group in terms if abbreviates(short, term, whole=True)), None):
+            found[short] = list(spelt)
     return found
 
 

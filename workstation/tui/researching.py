@@ -27,7 +27,7 @@ def ask(desk: Desk, question: str) -> None:
             question,
             within=None if after else within,
             depth=depth,
-            after=after and after.id,
+            after=after.id if after else None,
             web=web,
             steering=steering,
             on_progress=on_progress,

@@ -142,4 +142,6 @@ class RunState:
             warnings.append(f"The file {change}")
         same = (one.passage.document for one in self.all_evidence() if one.origin == evidence.origin)
         copies = tuple({one.id: one.name for one in same if one.id != document.id}.values())
-        return Citation(evidence, source and source.n, copies if evidence.origin else None, tuple(warnings), self.id)
+        return Citation(
+            evidence, source.n if source else None, copies if evidence.origin else None, tuple(warnings), self.id
+        )

@@ -74,7 +74,7 @@ def query_rows(state: RunState, *, detail: bool) -> list[Row]:
                 cells = (joined(line(f"Cycle {cycle}", "bold"), line(summaries.get(cycle, ""), MUTED), by=" · "),)
             case t.Searched(query, hits, useful) if in_full:
                 where = None if event.source == "library" else line(f"{event.source}:", WARN)
-                words = query.text if detail else query.phrase or query.text
+                words = (f"“{query.phrase}” {query.text}" if detail else query.phrase) if query.phrase else query.text
                 found = Content.styled(f"{useful} new of {hits}".rjust(12), GOOD if useful else MUTED)
                 cells = fixed(f" {query.move}", ACCENT, 12), joined(where, line(words, limit=200)), Cell(found, 12)
             case t.ModelCalled(fallback=str(why)):

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -180,15 +181,15 @@ class WatchPage(Page):
         prompt(self.desk, "Add a topic", "Something else that the report should answer.", add)
 
     def action_like(self) -> None:
-        if (source := self._source()) and steer(self.desk, "like a source", lambda run: run.like_source(source.id)):
-            assert self.desk.shown
-            self.desk.shown.ratings.setdefault(source.id, "liked")
+        state, source = self.desk.shown, self._source()
+        if state and source and steer(self.desk, "like a source", partial(Steering.like_source, document_id=source.id)):
+            state.ratings.setdefault(source.id, "liked")
 
     def action_exclude(self) -> None:
-        source = self._source()
-        if source and steer(self.desk, "exclude a source", lambda run: run.exclude_source(source.id)):
-            assert self.desk.shown
-            self.desk.shown.ratings[source.id] = "excluded"
+        if (state := self.desk.shown) and (source := self._source()):
+            command = partial(Steering.exclude_source, document_id=source.id)
+            if steer(self.desk, "exclude a source", command):
+                state.ratings[source.id] = "excluded"
 
     def action_pause(self) -> None:
         if state := self.desk.shown:

@@ -101,8 +101,8 @@ class StatusLine(Label):
         if desk.indexer.paused:
             library: Content | None = line("‖ Indexing is paused", WARN)
         else:
-            library = indexing and progress_line(indexing)
-        self.show(joined(self._run(), setup and progress_line(setup), library, by="  │  "), layout=False)
+            library = progress_line(indexing) if indexing else None
+        self.show(joined(self._run(), progress_line(setup) if setup else None, library, by="  │  "), layout=False)
 
     def _run(self) -> Content | None:
         state = self._desk.running or self._desk.shown

@@ -91,8 +91,8 @@ class Rows(OptionList):
     DEFAULT_CSS = """
     Rows, Rows:focus {
         height: 1fr; max-height: 100%; border: none; padding: 0; background: transparent; background-tint: transparent;
-        scrollbar-size-vertical: 1; scrollbar-gutter: stable;
-        & > .option-list--option { padding: 0 0 0 1; }
+        scrollbar-size: 0 1; scrollbar-gutter: stable;
+        & > .option-list--option { padding: 0 1; }
         & > .option-list--option-disabled { color: $foreground; }
         & > .option-list--option-highlighted { color: $foreground; background: transparent; text-style: none; }
         & > .option-list--option-hover { background: $foreground 5%; }
