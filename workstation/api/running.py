@@ -1,6 +1,7 @@
 """Joins the loop and the report under one budget, and stores the run as it goes."""
 
 from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -39,19 +40,27 @@ NAMED_FILES = 3
 
 
 class Runner:
-    def __init__(self, settings: Settings, library: Libraries, models: Models, store: RunStore) -> None:
+    def __init__(self, settings: Settings, library: Libraries, models: Models, store: RunStore, history: Runs) -> None:
         self._settings = settings
         self._library = library
         self._models = models
         self._store = store
+        self._history = history
 
     def stored_request(self, run: RunSummary) -> Request:
         return from_json(Request, self._store.request(run.id))
 
+    def run_unstored(
+        self, request: Request, steering: Steering, on_progress: OnProgress
+    ) -> Generator[Event, None, None]:
+        with closing(RunStore(self._store.path, in_memory=True)) as store:
+            runner = Runner(self._settings, self._library, self._models, store, self._history)
+            yield from runner.run(request, steering, on_progress)
+
     def run(
         self, request: Request, steering: Steering, on_progress: OnProgress, resumed: RunSummary | None = None
     ) -> Generator[Event, None, None]:
-        earlier = Runs(self._store).load(request.after) if request.after else None
+        earlier = self._history.load(request.after) if request.after else None
         narrowed = bool(request.within) or request.filters != Filters()
         chosen = choose(self._settings.sources, web=request.web, names=request.sources, narrowed=narrowed)
         destinations = Sources(self._settings, self._store).destinations(

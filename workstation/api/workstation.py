@@ -50,6 +50,8 @@ class Options(TypedDict, total=False):
     """Also use these sources of `config.toml`."""
     documents: Sequence[str | Path]
     """Also read these files and URLs, in this run only."""
+    store: bool
+    """False keeps the run out of the history, so that it cannot be shown, resumed or followed up."""
     steering: Steering | None
     on_progress: OnProgress
     """Told of any indexing that has to come first."""
@@ -103,7 +105,7 @@ class Workstation:
 
         within, after = options.get("within"), options.get("after")
         request = Request(
-            _checked(question, options),
+            checked_question(question, options),
             self.library.name,
             str(Path(within).expanduser().absolute()) if within else None,
             options.get("filters", NO_FILTERS),
@@ -123,9 +125,8 @@ class Workstation:
             request = replace(request, after=earlier.id)
             if not within:
                 request = replace(request, library=before.library, within=before.within)
-        return self._runner.run(
-            request, options.get("steering") or Steering(), options.get("on_progress", ignore_progress)
-        )
+        start = self._runner.run if options.get("store", True) else self._runner.run_unstored
+        return start(request, options.get("steering") or Steering(), options.get("on_progress", ignore_progress))
 
     def resume(
         self,
@@ -172,8 +173,8 @@ class Workstation:
         """Saves a run, or the stored run of that name, in the format of the suffix: md, html, docx, json or bib."""
         from workstation.report.exports.saving import export
 
-        run = self.runs.load(run) if isinstance(run, str) else run
-        return export(run, Path(path).expanduser().absolute(), self.runs.changed_sources(run))
+        loaded = self.runs.load(run) if isinstance(run, str) else run
+        return export(loaded, Path(path).expanduser().absolute(), self.runs.changed_sources(loaded))
 
     def close(self) -> None:
         self.library.close()
@@ -196,10 +197,10 @@ class Workstation:
     def _runner(self) -> Runner:
         from workstation.api.running import Runner
 
-        return Runner(self.settings, self.library, self.models, self._store)
+        return Runner(self.settings, self.library, self.models, self._store, self.runs)
 
 
-def _checked(question: str, options: Options) -> str:
+def checked_question(question: str, options: Options) -> str:
     question = one_line(question)
     if not any(char.isalnum() for char in question):
         raise UsageError("The question is empty.", 'Ask one, such as: workstation ask "Who signed the lease?"')

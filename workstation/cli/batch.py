@@ -1,6 +1,5 @@
 """`--batch`: one result line for each row of a JSON Lines file. A row that fails does not stop the rest."""
 
-import json
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -14,12 +13,14 @@ Handle = Callable[[str, Path | None], dict[str, Any]]
 
 def run_batch(file: Path, field: str, handle: Handle) -> None:
     """`handle` gets each row's `field` and its `in`."""
-    for number, line in enumerate(_lines(file), 1):
+    from workstation.api.rows import json_row, read_text
+
+    for number, line in enumerate(read_text(file).split("\n"), 1):
         if not line.strip():
             continue
         row_id: object = number
         try:
-            row = _row(line, number)
+            row = json_row(line, number)
             row_id = row.get("id", number)
             text, within = row.get(field), row.get("in")
             if not isinstance(text, str) or not isinstance(within, str | None):
@@ -32,22 +33,3 @@ def run_batch(file: Path, field: str, handle: Handle) -> None:
         except Exception as error:  # noqa: BLE001 - a bug in one row is shown in full, and must not cost the others
             output.note(traceback.format_exc())
             output.result_json({"id": row_id, "error": f"A bug in the workstation: {error!r}"})
-
-
-def _lines(file: Path) -> list[str]:
-    from ingest.decode import decode
-
-    try:
-        return decode(file.read_bytes()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    except OSError as error:
-        raise WorkstationError(f"Cannot read {file}: {error.strerror}.", "Check the path.") from error
-
-
-def _row(line: str, number: int) -> dict[str, Any]:
-    try:
-        row = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise UsageError(f"Line {number} is not JSON: {error.msg}.", "Write one JSON object a line.") from error
-    if not isinstance(row, dict):
-        raise UsageError(f"Line {number} is not a JSON object.", "Write one JSON object a line.")
-    return row

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from workstation.cli import ask, check, export, library, models, options, output, runs
+from workstation.cli import ask, check, evaluate, export, library, models, options, output, runs
 from workstation.core.errors import UsageError, WorkstationError
 
 app = typer.Typer(
@@ -33,6 +33,7 @@ for command in (
     models.bundle,
 ):
     app.command()(command)
+app.command("eval")(evaluate.evaluate)
 
 
 @app.callback(invoke_without_command=True)

@@ -124,6 +124,10 @@ class Encoders:
             results.append(Entailment(share["entailment"], share["neutral"], share["contradiction"]))
         return results
 
+    def forget(self) -> None:
+        """Drops the results that are remembered in memory, so that what follows can be timed fairly."""
+        self._cache.forget()
+
     def close(self) -> None:
         self._cache.close()
 

@@ -51,6 +51,10 @@ class ScoreCache:
                 with self._file() as file, file:
                     file.executemany("INSERT OR IGNORE INTO scores VALUES (?, ?)", values.items())
 
+    def forget(self) -> None:
+        with self._lock:
+            self._memory.clear()
+
     def close(self) -> None:
         with self._lock:
             if self._connection:

@@ -50,11 +50,7 @@ def connect(path: Path, migrations: Sequence[Migration]) -> Connection:
             # SQLite gives the journal the permissions of this file. Closing a descriptor drops the process's
             # POSIX locks on a file, so one that already exists is left alone.
             os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-        # Python's statement cache is not safe when threads share a connection.
-        connection = sqlite3.connect(
-            path, BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=Connection, cached_statements=0
-        )
-        connection.path, connection.lock = path, threading.RLock()
+        connection = _open(path)
         try:
             version = _version(connection, migrations)
             _configure(connection)
@@ -63,6 +59,14 @@ def connect(path: Path, migrations: Sequence[Migration]) -> Connection:
         except BaseException:
             connection.close()
             raise
+    return connection
+
+
+def connect_in_memory(migrations: Sequence[Migration]) -> Connection:
+    """A database that leaves nothing on the disk, and ends with its connection."""
+    connection = _open(Path(":memory:"))
+    _configure(connection)
+    _migrate(connection, migrations)
     return connection
 
 
@@ -160,6 +164,15 @@ def _cannot_write(path: Path, cause: str) -> StorageError:
     return StorageError(
         f"Cannot use {path}: {cause.lower()}.", "Check its permissions, or set WORKSTATION_HOME to another folder."
     )
+
+
+def _open(path: Path) -> Connection:
+    # Python's statement cache is not safe when threads share a connection.
+    connection = sqlite3.connect(
+        path, BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=Connection, cached_statements=0
+    )
+    connection.path, connection.lock = path, threading.RLock()
+    return connection
 
 
 def _version(connection: Connection, migrations: Sequence[Migration]) -> int:

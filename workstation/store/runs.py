@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from workstation.core.errors import WorkstationError
-from workstation.store.database import Connection, Migration, connect, empty_journal, transaction
+from workstation.store.database import Connection, Migration, connect, connect_in_memory, empty_journal, transaction
 
 MIGRATIONS = (
     Migration(
@@ -58,9 +58,10 @@ class RunSummary:
 
 
 class RunStore:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, in_memory: bool = False) -> None:
+        """With `in_memory` the file is left alone, and the runs end with this object."""
         self.path = path
-        self._open: Connection | None = None
+        self._open = connect_in_memory(MIGRATIONS) if in_memory else None
 
     @property
     def _connection(self) -> Connection:
