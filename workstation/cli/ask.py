@@ -15,6 +15,7 @@ from typer import Argument, Exit, Option
 
 from workstation.cli import options, output
 from workstation.cli.batch import run_batch
+from workstation.cli.completion import run_names
 from workstation.cli.progress import Display
 from workstation.core.errors import Cancelled, UsageError
 from workstation.core.settings.research import Depth, Rigour
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 DepthOption = Annotated[Depth | None, Option(help="How far to go. auto starts quick, and goes on while it pays.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
-RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, a part of it, or 'last'.")]
+RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, a part of it, or 'last'.", autocompletion=run_names)]
 
 
 def ask(
@@ -33,7 +34,9 @@ def ask(
     depth: DepthOption = None,
     rigour: Annotated[Rigour | None, Option(help="How high the targets are.")] = None,
     seconds: Annotated[float | None, Option("--time", metavar="SECONDS", help="The time for the whole run.")] = None,
-    after: Annotated[str | None, Option(metavar="RUN", help="Follow up a stored run, such as 'last'.")] = None,
+    after: Annotated[
+        str | None, Option(metavar="RUN", help="Follow up a stored run, such as 'last'.", autocompletion=run_names)
+    ] = None,
     web: Annotated[bool, Option("--web", help="Also search outside, with your own words only.")] = False,
     sources: Annotated[list[str] | None, Option("--source", metavar="NAME", help="Also use this source.")] = None,
     documents: Annotated[list[str] | None, Option("--doc", metavar="FILE|URL", help="Also read this.")] = None,

@@ -17,8 +17,14 @@ from workstation.core.plain import one_line
 
 if TYPE_CHECKING:
     from workstation.api.checking import Check
+    from workstation.core.claims import Verdict
 
-_VERDICTS = {"supported": "Supported", "contradicted": "Contradicted", "disputed": "Disputed", "not_found": "Not found"}
+_VERDICTS: dict[Verdict, str] = {
+    "supported": "Supported",
+    "contradicted": "Contradicted",
+    "disputed": "Disputed",
+    "not_found": "Not found",
+}
 _STANCES = {"supports": "For", "contradicts": "Against", "neutral": "Closest"}
 
 

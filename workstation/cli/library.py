@@ -134,7 +134,7 @@ def search(
     if missing:
         output.note(_without_vectors(missing, f"add {within}" if within else "sync --vectors"))
     if json:
-        output.result_json({"hits": [_hit_json(hit) for hit in hits], "missing_vectors": missing})
+        output.result_json({"hits": [hit_json(hit) for hit in hits], "missing_vectors": missing})
     else:
         output.result("\n\n".join(_hit_text(number, hit) for number, hit in enumerate(hits, 1)) or "Nothing was found.")
 
@@ -209,7 +209,7 @@ def _status_lines(found: Status, most: int | None) -> Iterator[str]:
             yield f"  and {len(found.cache) - most:,} more"
 
 
-def _hit_json(hit: Hit) -> dict[str, object]:
+def hit_json(hit: Hit) -> dict[str, object]:
     passage, document = hit.passage, hit.passage.document
     return {
         "path": document.path,

@@ -2,12 +2,14 @@
 
 import os
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import typer
 
-from workstation.cli import ask, check, evaluate, export, library, models, options, output, runs
-from workstation.core.errors import UsageError, WorkstationError
+from workstation.cli import ask, check, evaluate, export, library, mcp, models, options, output, runs
+from workstation.core.errors import Cancelled, UsageError, WorkstationError
 
 app = typer.Typer(
     help="Research documents that may not leave the machine. With no command, the TUI opens.",
@@ -31,6 +33,7 @@ for command in (
     models.setup,
     models.doctor,
     models.bundle,
+    mcp.mcp,
 ):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
@@ -62,11 +65,24 @@ def _open_tui(
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         fix = 'In a script or a pipe, use a command such as: workstation ask "a question". See: workstation --help'
         raise UsageError("The TUI needs a terminal.", fix)
-    if within and not (within := within.expanduser().absolute()).exists():
-        raise WorkstationError(f"There is no file or folder {within}.", "Check the path.")
+    within = options.existing(within)
     from workstation.tui.launch import open_tui
 
     sys.exit(open_tui(options.open_workstation(library, profile, model, no_llm), within))
+
+
+def _command(words: list[str]) -> Callable[[], object]:
+    """Typer loads pydantic to parse options. That takes as long as these commands do, and they have none to parse."""
+    if any(name.endswith("_COMPLETE") for name in os.environ):
+        return app
+    match words:
+        case []:
+            return _open_tui
+        case ["status"] | ["status", "--json"]:
+            return partial(library.status, json="--json" in words)
+        case ["runs"] | ["runs", "--json"]:
+            return partial(runs.runs, as_json="--json" in words)
+    return app
 
 
 def main() -> None:
@@ -74,8 +90,9 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
     try:
-        # Typer loads pydantic to parse options, which would hold the first frame back by a quarter.
-        app() if sys.argv[1:] or any(name.endswith("_COMPLETE") for name in os.environ) else _open_tui()
+        _command(sys.argv[1:])()
+    except KeyboardInterrupt:
+        sys.exit(Cancelled.exit_status)
     except WorkstationError as error:
         output.note(f"Error: {error}")
         sys.exit(error.exit_status)

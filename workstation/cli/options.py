@@ -7,10 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from workstation.cli.completion import library_names
+from workstation.core.errors import WorkstationError
+
 if TYPE_CHECKING:
     from workstation.api import Workstation
 
-Library = Annotated[str | None, Option("--library", metavar="NAME", help="The library to use.")]
+Library = Annotated[
+    str | None, Option("--library", metavar="NAME", help="The library to use.", autocompletion=library_names)
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Profile = Annotated[str | None, Option("--profile", metavar="NAME", help="A profile of models.toml.")]
 Model = Annotated[str | None, Option("--model", metavar="NAME", help="A model that your Ollama already has.")]
@@ -24,6 +29,13 @@ Types = Annotated[list[str] | None, Option("--type", help="A file type, such as 
 Authors = Annotated[list[str] | None, Option("--author", help="An author's name.", rich_help_panel=_FILTERS)]
 Since = Annotated[str | None, Option("--since", metavar="DATE", help="From this date on.", rich_help_panel=_FILTERS)]
 Until = Annotated[str | None, Option("--until", metavar="DATE", help="Up to this date.", rich_help_panel=_FILTERS)]
+
+
+def existing(within: Path | None) -> Path | None:
+    """For a command that will not look at `--in` until later."""
+    if within and not (within := within.expanduser().absolute()).exists():
+        raise WorkstationError(f"There is no file or folder {within}.", "Check the path.")
+    return within
 
 
 def open_workstation(

@@ -1,0 +1,22 @@
+"""`mcp`."""
+
+import sys
+
+from workstation.cli import options, output
+
+
+def mcp(
+    within: options.Within = None,
+    library: options.Library = None,
+    profile: options.Profile = None,
+    model: options.Model = None,
+    no_llm: options.NoLlm = False,
+) -> None:
+    """Serve search, research and check to an MCP client, on stdin and stdout."""
+    from workstation.cli.mcp_server import serve
+
+    place = options.existing(within)
+    with options.open_workstation(library, profile, model, no_llm) as workstation:
+        if sys.stdin.isatty():
+            output.note("Waiting for an MCP client, which normally starts this command itself. Ctrl-D ends it.")
+        serve(workstation, place)
