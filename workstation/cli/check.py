@@ -96,8 +96,7 @@ def _lines(found: Check) -> Iterator[str]:
     yield f"{_VERDICTS[found.verdict]}{f' ({detail})' if detail else ''}: {one_line(found.claim)}"
     said: set[tuple[str, str]] = set()
     for evidence in found.evidence:
-        passage = evidence.passage
-        where = one_line(", ".join(filter(None, (passage.document.location, str(passage.place)))))
+        where = one_line(", ".join(filter(None, (evidence.passage.document.location, str(evidence.place)))))
         if evidence.origin and (evidence.stance, evidence.origin) in said:
             yield f"    the same origin: {where}"
         else:

@@ -1,8 +1,9 @@
 """Claims, their evidence and their conflicts: what `evidence` makes and the report shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from ingest.document import Place
 from workstation.core.documents import Passage
 
 Stance = Literal["supports", "contradicts", "neutral"]
@@ -26,6 +27,13 @@ class Evidence:
     @property
     def quote(self) -> str:
         return self.passage.text[self.start - self.passage.start : self.end - self.passage.start]
+
+    @property
+    def place(self) -> Place:
+        """The passage's; but in a table, that of the quoted row."""
+        passage, at = self.passage, self.passage.place
+        above = passage.text.count("\n", 0, self.start - passage.start) if passage.role == "table" else 0
+        return replace(at, row=at.row and at.row + above, line=at.line and at.line + above)
 
 
 @dataclass(frozen=True, slots=True)

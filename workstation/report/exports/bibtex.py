@@ -21,7 +21,7 @@ _TEX = str.maketrans(
     {char: f"{{\\text{name}}}" for char, name in (_NAMED | {"<": "less", ">": "greater"}).items()}
     | {char: f"\\{char}" for char in "#$%&_"}
 )
-_KEY = re.compile(r"[^\s,{}\\%#~^\"=]+")
+_KEY = re.compile(r"[^\s,{}\\%#$~^\"=]+")
 # These would end or command a field that is written as it is.
 _NOT_VERBATIM = re.compile(r"[{}\\\n]|\^\^")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

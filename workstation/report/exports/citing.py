@@ -31,7 +31,16 @@ def byline(run: Run) -> str:
 def source_of(run: Run, evidence: Evidence) -> Source:
     """With the place of this very quotation, as an unpaged document is one source for all of its passages."""
     source = next(source for source in run.sources if source.holds(evidence.passage))
-    return replace(source, place=str(evidence.passage.place))
+    return replace(source, place=str(evidence.place))
+
+
+def as_a_whole(source: Source) -> Source:
+    """For a list of references: the place of one passage would pass for that of all the quotations."""
+    return replace(source, place=f"page {source.page}" if source.page else source.document.part or "")
+
+
+def references(run: Run) -> list[Source]:
+    return [as_a_whole(source) for source in run.sources if source.cited]
 
 
 def footnotes(run: Run, line: Line) -> list[Footnote]:

@@ -29,7 +29,8 @@ def render(run: Run) -> bytes:
                     "quoted": line.quoted,
                     "note": line.note,
                     "evidence": [
-                        {**evidence_json(run.sources, one), "passage": one.passage.id} for one in line.evidence
+                        {**evidence_json(run.sources, one), "place": str(one.place), "passage": one.passage.id}
+                        for one in line.evidence
                     ],
                 }
                 for line in section.lines

@@ -3,29 +3,31 @@
 import re
 
 from workstation.report import markdown
-from workstation.report.exports.citing import Footnote, byline, footnotes, link_to
+from workstation.report.exports.citing import Footnote, byline, footnotes, link_to, references
 from workstation.research.result import Line, Run, Section
 
-# What only these readers take for markup: attributes in braces, a heading's closing marks, an image's mark before a
-# footnote, and at the start a list such as "a." or "(iv)", or a fenced block.
-_EXTENSIONS = re.compile(r"[{}]|(?<!\\)[#!]$|^[(:]")
+# What only these readers take for markup: attributes in braces, mathematics and citations, which may reach into the
+# text beside them, a heading's closing marks, an image's mark before a footnote, and at the start a list such as "a."
+# or "(iv)", or a fenced block. The first branch passes over what is already escaped.
+_EXTENSIONS = re.compile(r"\\(.)|([{}$]|(?<![^\W_])@|[#!]$|^[(:+])")
 _LETTERED_LIST = re.compile(r"^([A-Za-z]|[ivxlcdm]+|[IVXLCDM]+|#)(?=[.)](?: |$))")
 
 
 def escape(text: str) -> str:
-    return _LETTERED_LIST.sub(r"\1\\", _EXTENSIONS.sub(r"\\\g<0>", markdown.escape(text)))
+    return _LETTERED_LIST.sub(r"\1\\", _EXTENSIONS.sub(r"\\\1\2", markdown.escape(text)))
 
 
 def render(run: Run) -> bytes:
     numbers: dict[Footnote, int] = {}
 
     def marks(line: Line) -> str:
-        return "".join(f"[^{numbers.setdefault(note, len(numbers) + 1)}]" for note in footnotes(run, line))
+        # Without the space, notes 1 and 2 would read as note 12.
+        return " ".join(f"[^{numbers.setdefault(note, len(numbers) + 1)}]" for note in footnotes(run, line))
 
     blocks = [f"# {escape(run.question)}", f"*{escape(byline(run))}*"]
     for section in run.sections:
         blocks += [f"## {escape(section.title)}", _body(section, [marks(line) for line in section.lines])]
-    if cited := [source for source in run.sources if source.cited]:
+    if cited := references(run):
         entries = (f"- {escape(markdown.describe_source(one))}{_link(link_to(one))}" for one in cited)
         blocks += ["## References", "\n".join(entries)]
     for note, number in numbers.items():

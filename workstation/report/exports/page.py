@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from workstation.core.claims import Claim, Evidence
 from workstation.core.plain import one_line
-from workstation.report.exports.citing import byline, link_to, source_of
+from workstation.report.exports.citing import as_a_whole, byline, link_to, source_of
 from workstation.report.markdown import describe_source
 from workstation.report.sections import quotation
 from workstation.research.result import Line, Run, Section, Source, number_of
@@ -64,7 +64,7 @@ class _Page:
 
     def references(self) -> str:
         entries = []
-        for source in self._run.sources:
+        for source in map(as_a_whole, self._run.sources):
             quotes = [
                 f'<blockquote id="{anchor}" dir="auto">“{_text(words)}”{self._place(one, source)}</blockquote>\n'
                 for (n, words), (anchor, one) in self._quoted.items()
@@ -77,8 +77,8 @@ class _Page:
         return f"<section>\n<h2>References</h2>\n{listed}\n</section>" if entries else ""
 
     def _place(self, evidence: Evidence, source: Source) -> str:
-        place = str(evidence.passage.place)
-        return f' <span class="note">{_text(place)}</span>' if place != source.place else ""
+        place = str(evidence.place)
+        return f' <span class="note">{_text(place)}</span>' if place not in ("", source.place) else ""
 
     def _line(self, line: Line, *, labelled: bool = True) -> str:
         by_source: dict[int, list[Evidence]] = {}

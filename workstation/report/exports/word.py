@@ -17,7 +17,7 @@ from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
 from workstation.core.plain import one_line
-from workstation.report.exports.citing import Footnote, byline, footnotes, link_to
+from workstation.report.exports.citing import Footnote, byline, footnotes, link_to, references
 from workstation.report.markdown import describe_source
 from workstation.research.result import Line, Run, Section
 
@@ -35,7 +35,7 @@ def render(run: Run) -> bytes:
         document.add_heading(_text(section.title), 1)
         for line, paragraph in zip(section.lines, _paragraphs(document, section), strict=True):
             _write(paragraph, line, footnotes(run, line), notes, labelled=section.style != "table")
-    if cited := [source for source in run.sources if source.cited]:
+    if cited := references(run):
         document.add_heading("References", 1)
     for source in cited:
         paragraph = document.add_paragraph(f"{_text(describe_source(source))} ", "Bibliography")

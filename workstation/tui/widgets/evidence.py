@@ -79,7 +79,7 @@ class EvidenceRows(Rows):
 
     def action_copy(self) -> None:
         if text := self.statement.text:
-            places = (", ".join(filter(None, (one.passage.document.name, str(one.passage.place))))
+            places = (", ".join(filter(None, (one.passage.document.name, str(one.place))))
                       for one in self.statement.evidence)  # fmt: skip
             cited = "; ".join(dict.fromkeys(places))
             self.app.copy_to_clipboard(line(f"{text} ({cited})" if cited else text).plain)
@@ -121,7 +121,7 @@ def unfolded_rows(state: RunState, key: str, evidence: Sequence[Evidence], claim
     for n, one in enumerate(evidence):
         document = one.passage.document
         name = document.name if state.source_of(one) else ""
-        where = " · ".join(filter(None, (name, str(one.passage.place), document.meta.date)))
+        where = " · ".join(filter(None, (name, str(one.place), document.meta.date)))
         text = stacked(
             line(f"“{one.quote}”", "italic", QUOTE_SHOWN),
             joined(line(one.stance, _STANCES[one.stance][1]), cites(state, [one]), line(where, MUTED)),
