@@ -50,6 +50,8 @@ def evaluate(
     from workstation.api import evaluation
 
     cases, display = evaluation.read_cases(file)[:limit], Display()
+    if all(case.answerable and not case.answers and not case.sources for case in cases):
+        output.note('No question has an "answer" or "sources", so nothing can be marked right or wrong.')
     results: list[Result] = []
     told: set[str] = set()
     with options.open_workstation(library, profile, model, no_llm) as workstation:

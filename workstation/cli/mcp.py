@@ -13,9 +13,9 @@ def mcp(
     no_llm: options.NoLlm = False,
 ) -> None:
     """Serve search, research and check to an MCP client, on stdin and stdout."""
+    place = options.existing(within)
     from workstation.cli.mcp_server import serve
 
-    place = options.existing(within)
     with options.open_workstation(library, profile, model, no_llm) as workstation:
         if sys.stdin.isatty():
             output.note("Waiting for an MCP client, which normally starts this command itself. Ctrl-D ends it.")

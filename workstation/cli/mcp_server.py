@@ -32,12 +32,16 @@ Since = Annotated[str | None, Field(description="Use only documents from this da
 
 def serve(workstation: Workstation, within: Path | None) -> None:
     """Returns when the client closes stdin."""
-    server = MCPServer("workstation", instructions=INSTRUCTIONS, version=version("workstation"), log_level="WARNING")
     with ThreadPoolExecutor(1) as researcher:
-        tools = _Tools(workstation, within, researcher)
-        for tool in (tools.search, tools.research, tools.check):
-            server.tool(annotations=ToolAnnotations(read_only_hint=True))(tool)
-        server.run()
+        make_server(workstation, within, researcher).run()
+
+
+def make_server(workstation: Workstation, within: Path | None, researcher: ThreadPoolExecutor) -> MCPServer[Any]:
+    server = MCPServer("workstation", instructions=INSTRUCTIONS, version=version("workstation"), log_level="WARNING")
+    tools = _Tools(workstation, within, researcher)
+    for tool in (tools.search, tools.research, tools.check):
+        server.tool(annotations=ToolAnnotations(read_only_hint=True))(tool)
+    return server
 
 
 class _Tools:

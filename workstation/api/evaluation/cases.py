@@ -16,9 +16,9 @@ from workstation.core.documents import Document
 from workstation.core.errors import UsageError
 
 _COLUMNS = {
-    "id": ("id", "no", "number"),
+    "id": ("id",),
     "question": ("question", "questions", "query"),
-    "answers": ("answer", "answers"),
+    "answers": ("answer", "answers", "expected"),
     "sources": ("source", "sources", "file", "files", "document", "documents"),
     "in": ("in",),
 }
@@ -129,7 +129,8 @@ def _header(text: str) -> tuple[int, str]:
 
 def _field(heading: str) -> str | None:
     words = re.findall(r"[^\W_]+", heading.casefold().replace("(s)", ""))
-    return _FIELDS.get(" ".join(word for word in words if word not in ("expected", "correct", "reference")))
+    plain = [word for word in words if word not in ("expected", "correct", "reference")]
+    return _FIELDS.get(" ".join(plain or words))
 
 
 def _case(number: int, row: dict[str, Any], folder: Path) -> Case:
