@@ -1,6 +1,6 @@
 """Stored documents and passages, as every layer above the library sees them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ingest.document import Metadata, Place, Role
@@ -36,7 +36,7 @@ class Passage:
     start: int
     end: int
     text: str
-    place: Place = Place()
+    place: Place = field(default_factory=Place)
     role: Role = "body"
     table: int | None = None
     caption: str = ""
