@@ -9,8 +9,9 @@ from workstation.evidence.quantities import CURRENCIES, Quantity, dimension_of, 
 from workstation.evidence.times import MONTHS, WEEKDAYS, Time, find_times
 from workstation.evidence.words import content_words, fold, plain_words
 
-Kind = Literal["person", "place", "date", "duration", "money", "number", "reason", "yes_no", "thing"]
+Kind = Literal["person", "firm", "place", "date", "duration", "money", "number", "reason", "yes_no", "thing"]
 AMOUNTS: frozenset[Kind] = frozenset({"duration", "money", "number"})
+NAMED: frozenset[Kind] = frozenset({"person", "firm", "place"})
 
 # Two spellings of one name, such as "Mohammed" and "Muhammad", are at least this alike; two names rarely are.
 SPELLING_LIKENESS = 0.84
@@ -23,6 +24,8 @@ _HEADS: dict[Kind, str] = {
     "number": "number percentage percent proportion amount total count population rate ratio limit age size height "
     "length weight capacity temperature speed distance area volume headcount margin quantity extension threshold",
     "person": "person actor actress author director singer writer founder manager president chairman chair ceo",
+    "firm": "company firm supplier vendor contractor customer client charity bank insurer manufacturer agency haulier "
+    "organisation organization",
     "place": "place town city country county state region village location address province continent birthplace",
     "reason": "reason cause purpose",
 }
@@ -93,7 +96,7 @@ def kind_fit(question: str, answer: str) -> int:
         if not amounts:
             return 0 if kind == "duration" and times else -1
         return _amount_fit(kind, question, amounts[0])
-    if kind in ("person", "place"):
+    if kind in NAMED:
         return 1 if find_names(f"by {answer}") else -1 if amounts or times else 0
     return 0
 

@@ -94,18 +94,20 @@ def background(question: Question, setting: Setting, quote: str, known: str) -> 
 
 
 def subject_fit(question: Question, setting: Setting, quote: str, answer: str) -> Features:
-    quote = with_parties(quote, setting)
-    own = stems_of(quote) | setting.context
+    own = stems_of(with_parties(quote, setting)) | setting.context
     unsaid = [name for name in question.names if len(name & own) < len(name) / 2]
     known = question.stems | stems_of(answer)
     named = [*proper_names(quote), *section_names(setting.passage)]
-    others = [name for name in named if not name_stems(name) & known]
+    # "The Contractor" and "the Works" are a contract's words for its own subject.
+    others = [name for name in named if not name_stems(name) & known and name not in defined_terms(setting.opening)]
     return {
         "covered": question.coverage(own),
         "covered_nearby": question.coverage(setting.nearby),
         "name_far": max((_lack(name, setting.nearby) for name in question.names), default=0.0),
         "name_absent": float(any(not name & setting.document for name in question.names)),
         "other_name": float(bool(unsaid and others)),
+        # The passage names the subject elsewhere, and this sentence has moved on to someone else.
+        "moved_on": float(bool(others) and any(name <= stems_of(setting.passage.text) for name in unsaid)),
         "focus_unsaid": _lack(question.focus, own | stems_of(answer)),
         "focus_absent": _lack(question.focus, setting.nearby),
     }

@@ -18,7 +18,8 @@ _OPENERS = frozenset("yesterday today later meanwhile like unlike despite dear a
 _CALENDAR = frozenset({*MONTHS, *WEEKDAYS, *(day + "s" for day in WEEKDAYS)})
 
 _TOKEN = re.compile(
-    r"(?:[^\W\d_]\.){2,}|(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Mt|[A-Z])\.(?= [^\W\d_])|&|\w+(?:(?:[-/]|['’](?!s\b)|\.(?=\d))\w+)*"
+    r"(?:[^\W\d_]\.){2,}|(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Mt|[A-Z])\.(?= [^\W\d_])|&|\w+(?:(?:[-/]|['’](?!s\b)"
+    r"|\.(?=\d))\w+)*"
 )
 _CODE = re.compile(r"(?=.*\d)(?=.*[A-Z])(?!\d+[A-Z]?-?[a-z]|(?:FY|Q)\d)[\w./-]+")
 _QUOTED = re.compile(r"[\"“]([^\W\d_][^\"“”\n]{1,70}?)[,.]?[\"”]")

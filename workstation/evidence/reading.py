@@ -15,7 +15,7 @@ from workstation.evidence.language import can_check, is_small_word
 from workstation.evidence.odds import clamp, log_odds, probability
 from workstation.evidence.question import parse_question, stems_of
 from workstation.evidence.rewording import as_statement
-from workstation.evidence.spans import Candidate, read_prose
+from workstation.evidence.spans import MARGIN_RANGE, Candidate, read_prose
 from workstation.evidence.statements import finding_at, is_whole, standing_span, units
 from workstation.evidence.words import fold, plain_words
 
@@ -67,19 +67,29 @@ def candidates(
     settings = [setting_of(passage, text_of, aliases) for passage in passages]
     prose = [setting for setting in settings if setting.passage.role != "table"]
     rows = [setting for setting in settings if setting.passage.role in ("table", "header")]
-    found = read_prose(asked, prose, scorers) + read_cells(asked, rows)
+    found = read_prose(asked, prose, scorers) + read_cells(asked, rows, scorers)
     for wording in dict.fromkeys(one.question for one in found):
         group = [one for one in found if one.question == wording]
         for one, relevance in zip(group, scorers.rerank(wording, [one.premise for one in group]), strict=True):
             one.features["relevance"] = clamp(relevance, -10, 10) / 10
-    tested = _worth_testing(found)
-    verdicts = (
-        scorers.entail([(one.premise, as_statement(one.question, one.answer)) for one in tested]) if tested else []
-    )
-    for one, verdict in zip(tested, verdicts, strict=True):
+    if tested := _worth_testing(found):
+        _test(tested, scorers)
+    return found
+
+
+def _test(tested: Sequence[Candidate], scorers: Scorers) -> None:
+    """Adds the dear measurements: whether the quotation alone bears the answer out, in three models' eyes."""
+    statements = [as_statement(one.question, one.answer) for one in tested]
+    verdicts = scorers.entail([(one.premise, statement) for one, statement in zip(tested, statements, strict=True)])
+    vectors = scorers.embed([*statements, *(one.premise for one in tested)])
+    for n, (one, verdict) in enumerate(zip(tested, verdicts, strict=True)):
         one.features["entailed"] = log_odds(verdict.entails) / 5
         one.features["contradicted"] = log_odds(verdict.contradicts) / 5
-    return found
+        one.features["alike"] = float(vectors[n] @ vectors[len(tested) + n])
+        if "row" not in one.features:
+            (spans,) = scorers.read(one.question, [one.premise])
+            again = [span.margin for span in spans if same_answer(one.premise[span.start : span.end], one.answer)]
+            one.features["reread"] = clamp(max(again, default=-MARGIN_RANGE) / MARGIN_RANGE, -1, 1)
 
 
 def strength_of(candidate: Candidate) -> float:

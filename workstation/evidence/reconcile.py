@@ -49,7 +49,13 @@ def reconcile(question: str, findings: Sequence[Finding], context: Context) -> A
 def _answered(question: Question, groups: list[Group], context: Context) -> Assessment:
     leader, others = groups[0], groups[1:]
     tested = others[: min(context.settings.max_pairs, MOST_SIDES + 1)]
-    sides = [leader, *(other for other in tested if in_conflict(question, leader, other, context))][:MOST_SIDES]
+    sides = [leader]
+    for other in tested:
+        # A source that has given one side does not give another: that is the reader's second choice.
+        taken = {one.id for side in sides for one in side.documents}
+        is_new = any(one.id not in taken for one in other.documents)
+        if len(sides) < MOST_SIDES and is_new and in_conflict(question, leader, other, context):
+            sides.append(other)
     least = max(context.settings.min_strength, ALSO_TRUE * leader.strength)
     besides = [other for other in others if other not in sides and other.strength >= least]
     if len(sides) == 1:

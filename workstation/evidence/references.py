@@ -14,7 +14,8 @@ _CODE = re.compile(r"(?<![^\W_])([A-Z]{2,6})[ _/-]?(\d{1,6}(?:[/-]\d{1,6})*)(?![
 _ID_FIELDS = re.compile(r"(?:doc(?:ument)?[ _-]?)?(?:id|ref|reference|no|number|code)\.?")
 _NO_SERIES = frozenset({"fy", "rev", "ver", "img", "scan", "doc", "page", "book", *(month[:3] for month in MONTHS)})
 _VERSION_WORDS = re.compile(
-    r"\b(?:v|ver|version|rev|revision|issue|edition)\.?\s?\d+(?:\.\d+)*\b|\b(?:draft|final|revised|updated|copy(?: of)?)\b",
+    r"\b(?:v|ver|version|rev|revision|issue|edition)\.?\s?\d+(?:\.\d+)*\b|\b(?:draft|final|revised|updated"
+    r"|copy(?: of)?)\b",
     re.IGNORECASE,
 )
 

@@ -9,7 +9,8 @@ _BE = ("is", "are", "was", "were")
 _AUXILIARY = "is|are|was|were|do|does|did|has|have|had|can|could|may|must|shall|should|will|would"
 _QUESTION = re.compile(
     r"(?P<scene>[^,]+, )??(?:(?P<link>in|on|at|to|by|for|from|with|within|up to|under|during|after) )?"
-    r"(?P<asking>how (?:many|much|long|often|old|far|big|large|high|tall)|how|what|which|whom?|whose|when|where|why)\b ?"
+    r"(?P<asking>how (?:many|much|long|often|old|far|big|large|high|tall)|how|what|which|whom?|whose|when|where"
+    r"|why)\b ?"
     rf"(?P<noun>.*?)(?:\s*\b(?P<verb>{_AUXILIARY})\b(?P<rest>.*))?",
     re.IGNORECASE,
 )

@@ -49,7 +49,7 @@ def could_conflict(question: Question, a: Group, b: Group) -> bool:
     """What code can rule out: one source's own list, another kind of thing, another period."""
     if b.best.strength < WEAKEST_RIVAL or a.best.evidence.passage.id == b.best.evidence.passage.id:
         return False
-    if {one.id for one in b.documents} <= {one.id for one in a.documents} or _form(a.answer) != _form(b.answer):
+    if _form(a.answer) != _form(b.answer):
         return False
     amounts_a, amounts_b = find_quantities(a.answer), find_quantities(b.answer)
     if _form(a.answer) == "amount" and not _same_measure(amounts_a[0], amounts_b[0]):

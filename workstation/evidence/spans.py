@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from workstation.core.documents import Passage
 from workstation.core.scorers import Scorers, Span
-from workstation.evidence.answers import AMOUNTS, kind_fit
+from workstation.evidence.answers import AMOUNTS, NAMED, kind_fit
 from workstation.evidence.fit import Setting, background, period_fit, subject_fit, with_parties
 from workstation.evidence.instructions import without_instructions
 from workstation.evidence.names import find_names, names_in
@@ -29,8 +29,10 @@ HEAD = 200
 
 _PRESENT = {"was": "is", "were": "are", "could": "can"}
 _WITHHELD = re.compile(
-    r"\b(?:withheld|redacted|anonymi[sz]ed|undisclosed|left out|confidential \w+ and|to be (?:confirmed|decided|agreed)|TB[CDA]"
-    r"|(?:not|never|n['’]t)(?: yet| been| be| being)* (?:disclosed|given|stated|named|known|recorded|published|discussed"
+    r"\b(?:withheld|redacted|anonymi[sz]ed|undisclosed|left out|confidential \w+ and|to be (?:confirmed|decided"
+    r"|agreed)|TB[CDA]"
+    r"|(?:not|never|n['’]t)(?: yet| been| be| being)* (?:disclosed|given|stated|named|known|recorded|published"
+    r"|discussed"
     r"|decided|agreed|set|available|shown|included)|no \w+ (?:date|figure|price|name))\b",
     re.IGNORECASE,
 )
@@ -120,9 +122,11 @@ def _candidates(question: Question, setting: Setting, spans: Sequence[Span]) -> 
         features = _answer_features(question, answer, span.margin, placed[0].margin if placed else span.margin)
         features |= subject_fit(question, setting, quote, answer) | period_fit(question, setting, quote, answer)
         features["dateline"] = float(_is_dateline(passage, span))
-        features["withheld"] = float(bool(_WITHHELD.search(quote)))
+        features["withheld"] = float(is_withheld(quote))
         # The reader's "no answer" means most where the wording is the question's own, as in its training.
         features["refused"] = max(-features["margin"], 0) * features["covered"]
+        features["plain"] = features["covered"] * features["right_kind"]
+        features["lone"] = float(_is_lone_figure(question, quote, answer))
         quote = with_parties(quote, setting)
         # A sentence that names its own subject must not borrow the question's from elsewhere.
         nearby = replace(setting, nearby=frozenset()) if features["other_name"] else setting
@@ -160,6 +164,18 @@ def _passed_over(question: Question, setting: Setting, proposed: Sequence[Span])
     return [span for span in inside if kind_fit(question.text, text[span.start : span.end]) > 0][:1]
 
 
+def is_withheld(quote: str) -> bool:
+    return bool(_WITHHELD.search(quote))
+
+
+def _is_lone_figure(question: Question, quote: str, answer: str) -> bool:
+    """Whether the quotation has no other amount or date that could be meant."""
+    if question.kind not in (*AMOUNTS, "date") or kind_fit(question.text, answer) <= 0:
+        return False
+    figures = find_times(quote) if question.kind == "date" else find_quantities(quote)
+    return sum(kind_fit(question.text, quote[one.start : one.end]) > 0 for one in figures) == 1
+
+
 def _is_dateline(passage: Passage, span: Span) -> bool:
     if span.start < len(passage.text) - len(without_dateline(passage.text)):
         return True
@@ -177,6 +193,7 @@ def _answer_features(question: Question, answer: str, margin: float, best: float
         "behind": clamp((best - margin) / RUNNER_UP, 0, 1),
         "right_kind": float(fit > 0),
         "wrong_kind": float(fit < 0),
+        "nameless": float(question.kind in NAMED and fit == 0),
         "echo": float(bool(stems) and stems <= stems_of(question.text) and " or " not in question.text),
     }
 

@@ -17,6 +17,7 @@ LONGEST_SENTENCE = 600
 # In words. Shorter sentences are asides, such as "So far, so good."
 SHORTEST_STATEMENT = 5
 
+_BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)]) +")
 _LEANS_BACK = re.compile(
     r"\W*(?:It|Its|He|She|His|Her|They|Their|That|Those|These|Both|Such|The (?:latter|former)"
     r"|This(?! (?:[A-Z]|policy|document|agreement|note|report|paper|version|proposal|procedure|contract)))\b"
@@ -54,6 +55,12 @@ def standing_span(passage: Passage, start: int, end: int) -> tuple[int, int]:
         before, before_end = spans[touched[0] - 1]
         if last - before <= LONGEST_SENTENCE and not passage.text[before_end:first].strip():
             first = before
+    if (
+        passage.role != "table"
+        and (bullet := _BULLET.match(passage.text, first))
+        and (start == first or bullet.end() <= start)
+    ):
+        first = bullet.end()
     if last - first > LONGEST_SENTENCE and passage.role != "table":
         reach = max(LONGEST_SENTENCE - (end - start), 0) // 2
         first = max(first, passage.text.rfind(" ", 0, max(start - reach, 0)) + 1)

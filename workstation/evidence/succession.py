@@ -28,7 +28,8 @@ _KINDS = (
 )
 _ITSELF = rf"(?:(?:this|these)(?: [\w&-]+){{0,3}}? (?:(?:{_KINDS})s?|(?-i:[A-Z]{{2,5}}))|this|it|they)"
 _REPLACED = re.compile(
-    rf"(?:^\W*|(?:^\W*|[:;,] ){_ITSELF} (?:has been|have been|was|were|is|are)(?: \w+ (?:and|as it was))?(?: now| since)? )"
+    rf"(?:^\W*|(?:^\W*|[:;,] ){_ITSELF} (?:has been|have been|was|were|is|are)(?: \w+ (?:and|as it was))?(?: now|"
+    r" since)? )"
     r"(?P<verb>superseded|replaced|obsoleted|amended|withdrawn|retired|rejected)(?: (?:on|in|from) [^,;]{4,24}?)?"
     r"[ -](?:by|in favou?r of)\b:?\s*(?P<other>.+)",
     re.IGNORECASE,

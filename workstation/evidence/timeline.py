@@ -9,7 +9,8 @@ from workstation.evidence.context import Context
 from workstation.evidence.times import find_times
 
 _TAKES_EFFECT = re.compile(
-    r"\b(?:effective(?: date:?| from| on)?|with effect from|in force (?:from|since)|valid from|applies from|as (?:of|from)"
+    r"\b(?:effective(?: date:?| from| on)?|with effect from|in force (?:from|since)|valid from|applies from|as"
+    r" (?:of|from)"
     r"|since|starting(?: on| from)?|from)\s+(?:the\s+)?$",
     re.IGNORECASE,
 )
@@ -17,7 +18,8 @@ _CHANGE = re.compile(
     r"\b(?:now|no longer|henceforth|instead|from now on|with (?:immediate )?effect|going forward|new|newly"
     r"|t(?:ook|akes?|aken|aking) over|succeed(?:s|ed|ing)|replac(?:es|ed|ing)|appointed|promoted|postponed|delayed"
     r"|rescheduled|(?:put|pushed) back|brought forward|slipped"
-    r"|(?:moved?|changed?|extended|revised|raised|increased?|reduced?|cut|lowered|rises?|risen|gone up)\b[^.]{0,40}\bto)\b",
+    r"|(?:moved?|changed?|extended|revised|raised|increased?|reduced?|cut|lowered|rises?|risen|gone"
+    r" up)\b[^.]{0,40}\bto)\b",
     re.IGNORECASE,
 )
 _CORRECTION = re.compile(r"\b(?:correct(?:ion|ed)|erratum|restated|in error|wrongly|should have (?:read|said))\b", re.I)

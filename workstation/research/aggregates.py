@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ingest.dates import find_dates
 from workstation.evidence.words import STOP_WORDS, content_words
-from workstation.research.question import Question
+from workstation.research.question import Question, find_years
 from workstation.sources.aggregate import Aggregate, Column, Filter, Function, Table, Test
 from workstation.sources.schema import in_words
 
@@ -14,7 +14,7 @@ _FUNCTIONS: dict[Function, str] = {
     "avg": r"average|mean",
     "max": r"highest|largest|biggest|greatest|maximum",
     "min": r"lowest|smallest|minimum",
-    "sum": r"total|altogether|in all|combined|overall|sum|across all|together",
+    "sum": r"total|altogether|in all|combined|overall|sum|across all|together|between them|(?:whole|all) of|all told",
 }
 _COUNTED = re.compile(r"(?i)\b(?:how many|number of|count of) ((?:[\w'’-]+ ?){1,3})")
 _AMOUNT_TESTS: dict[Test, str] = {
@@ -33,7 +33,7 @@ _BEYOND = re.compile(
 )
 _OF_ANY_TOTAL = """total altogether combined overall sum together average mean number count amount value highest largest
 biggest greatest maximum lowest smallest minimum listed recorded rows records entries database table across different
-distinct year month quarter"""
+distinct year month quarter whole told"""
 # In words. A longer value is a remark, which a question may share words with by chance.
 LONGEST_LABEL = 5
 _COUNTS = frozenset(content_words("count number received"))
@@ -59,7 +59,7 @@ def asks_for_a_total(text: str) -> bool:
 
 def read_aggregate(question: Question, table: Table, values: Callable[[Column], Sequence[str]]) -> Reading | None:
     """`values` gives the values of a column of labels."""
-    text, limits = _amount_limits(question.text)
+    text, limits = _amount_limits(re.sub(r"\bbetween them\b", "together", question.text))
     text, periods = _periods(text) if table.of_kind("date") else (text, [])
     in_names = set(" ".join(question.named).lower().split())
     if any(found[0].lower() not in in_names for found in _BEYOND.finditer(text)):
@@ -118,12 +118,15 @@ def _measure(text: str, table: Table, named: Column | None, matched: set[str]) -
     # What follows the word for a row is the verb, as in "how many repairs cost".
     last = max((n for n, word in enumerate(things) if word in _words(table.name)), default=len(things))
     for thing in (word for word in reversed(things[: last + 1]) if word not in matched):
-        column = _named(table.of_kind("amount"), {thing})
+        column = named if named and thing in _words(named.name) else _named(table.of_kind("amount"), {thing})
         is_a_row = thing in _words(f"{table.name} rows records entries")
         # In a table of orders, a column "late orders" counts them, and a column "order value" does not.
         heads = [word for word in content_words(in_words(column.name)) if word not in _COUNTS] if column else []
         if column and (not is_a_row or heads[-1:] == [thing]):
             return function or "sum", column
+        if is_a_row and named and find_years(named.name):
+            # With a column for each year, the table's name says what its figures count.
+            return function or "sum", named
         if is_a_row:
             return ("count", None) if function in (None, "sum") else None
         if (column := _named(table.of_kind("label"), {thing})) and function in (None, "sum"):

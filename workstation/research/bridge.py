@@ -1,30 +1,37 @@
 """Reads two passages together, when a lead joins them and each holds a part of the question."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from workstation.core.claims import Certainty, Claim, Finding
 from workstation.core.documents import Hit, Passage
-from workstation.evidence.answers import kind_fit
-from workstation.evidence.odds import probability
+from workstation.evidence.answers import kind_fit, same_answer
+from workstation.evidence.fit import period_fit, setting_of
+from workstation.evidence.odds import Features, clamp, probability
+from workstation.evidence.question import parse_question
+from workstation.evidence.spans import is_withheld
 from workstation.evidence.statements import finding_at, units
 from workstation.evidence.words import content_words
 from workstation.research.inquiry import Inquiry, share
+from workstation.research.scope import is_title_of
 from workstation.research.track import Conclusion, Lead, Part, Track
 
 PAIRS_READ = 2
 SENTENCES_A_SIDE = 3
 # Set by hand, in the directions that a logistic fit on the tuning cases of two multi-hop sets gave.
 _WEIGHTS = {
-    "bias": -5.1,
-    "margin": 0.22,
+    "bias": -4.8,
+    "margin": 2.6,
     "coverage": 5,
     "gain": 4,
     "rank": -0.5,
-    "kind": 0.8,
+    "right_kind": 0.8,
+    "wrong_kind": -0.8,
     "far": 0.6,
     "lead": 1.2,
     "echo": -2.5,
+    "withheld": -3,
+    "period_other": -2,
 }
 
 
@@ -44,8 +51,14 @@ class _Pair:
     text: str
     pieces: tuple[_Piece, ...]
     coverage: float
-    gain: float
-    """How much more of the question the two hold than the better one alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    pair: _Pair
+    piece: _Piece
+    answer: str
+    features: Features
 
 
 def read_pairs(inquiry: Inquiry, track: Track, passages: Sequence[Passage]) -> Conclusion | None:
@@ -60,30 +73,45 @@ def read_pairs(inquiry: Inquiry, track: Track, passages: Sequence[Passage]) -> C
         # The far passage is as relevant as the one that led to it, however little it looks like the question.
         near = track.hits[pair.lead.finding.evidence.passage.id].score
         track.hits[pair.far.id] = Hit(pair.far, max(track.hits[pair.far.id].score, near - 0.1 - 2 * rank))
-    best: Conclusion | None = None
-    chosen = ranked[:PAIRS_READ]
-    for rank, (pair, spans) in enumerate(
-        zip(chosen, inquiry.scorers.read(question, [pair.text for pair in chosen]), strict=True)
-    ):
+    readings = list(_readings(inquiry, track, ranked[:PAIRS_READ]))
+    best = max(readings, key=lambda one: probability(_WEIGHTS, one.features), default=None)
+    return _conclusion(track, best, probability(_WEIGHTS, best.features)) if best else None
+
+
+def _readings(inquiry: Inquiry, track: Track, pairs: Sequence[_Pair]) -> Iterator[_Reading]:
+    question, texts = track.question.text, [pair.text for pair in pairs]
+    asked, weights = parse_question(question), inquiry.weights(question)
+    alone = max(share(weights, content_words(hit.passage.in_context)) for hit in track.hits.values())
+    read = zip(pairs, inquiry.scorers.read(question, texts), inquiry.scorers.rerank(question, texts), strict=True)
+    for rank, (pair, spans, relevance) in enumerate(read):
         for span in spans:
             answer = pair.text[span.start : span.end]
             piece = next((one for one in reversed(pair.pieces) if one.at <= span.start), None)
             if piece is None or span.end > piece.at + piece.end - piece.start or not content_words(answer):
                 continue
+            quote, fit = piece.passage.text[piece.start : piece.end], kind_fit(question, answer)
+            other = pair.far if piece.passage is not pair.far else pair.lead.finding.evidence.passage
+            said, beside = (set(content_words(text)) for text in (piece.passage.in_context, other.in_context))
             features = {
-                "margin": span.margin,
-                "coverage": pair.coverage,
-                "gain": min(pair.gain, 0.2),
+                "margin": clamp(span.margin, -12, 12) / 12,
+                "behind": clamp(spans[0].margin - span.margin, 0, 4) / 4,
+                "relevance": clamp(relevance, -10, 10) / 10,
+                "coverage": share(weights, content_words(pair.text)),
+                "own": share(weights, content_words(quote)),
+                "gain": min(share(weights, beside - said), 0.3),
+                "alone": alone,
+                "long": min(len(track.question.words), 12) / 12,
                 "rank": rank,
-                "kind": kind_fit(question, answer),
+                "right_kind": fit > 0,
+                "wrong_kind": fit < 0,
                 "far": piece.passage is pair.far,
+                "titled": is_title_of(pair.lead.name, pair.far.document),
+                "is_lead": same_answer(answer, pair.lead.name),
                 "lead": pair.lead.strength,
                 "echo": set(content_words(answer)) <= track.question.words,
-            }
-            strength = probability(_WEIGHTS, features)
-            if best is None or strength > best.strength:
-                best = _conclusion(track, pair, piece, answer, strength)
-    return best
+                "withheld": is_withheld(quote),
+            } | period_fit(asked, setting_of(piece.passage), quote, answer)
+            yield _Reading(pair, piece, answer, features)
 
 
 def as_claim(finding: Finding, answer: str | None, strength: float) -> Claim:
@@ -100,9 +128,7 @@ def _join(lead: Lead, far: Passage, weights: dict[str, float]) -> _Pair:
         for start, end in _best_sentences(passage, weights, name):
             pieces.append(_Piece(passage, start, end, len(text)))
             text += passage.text[start:end] + " "
-    alone = [set(content_words(passage.in_context)) for passage in (near, far)]
-    coverage = share(weights, alone[0] | alone[1])
-    return _Pair(lead, far, text, tuple(pieces), coverage, coverage - max(share(weights, words) for words in alone))
+    return _Pair(lead, far, text, tuple(pieces), share(weights, content_words(f"{near.in_context} {far.in_context}")))
 
 
 def _best_sentences(passage: Passage, weights: dict[str, float], name: set[str]) -> list[tuple[int, int]]:
@@ -113,7 +139,9 @@ def _best_sentences(passage: Passage, weights: dict[str, float], name: set[str])
     return sorted(sorted(units(passage), key=merit, reverse=True)[:SENTENCES_A_SIDE])
 
 
-def _conclusion(track: Track, pair: _Pair, piece: _Piece, answer: str, strength: float) -> Conclusion:
+def _conclusion(track: Track, reading: _Reading, strength: float) -> Conclusion:
+    pair, piece, answer = reading.pair, reading.piece, reading.answer
+
     def finding(one: _Piece) -> Finding:
         return finding_at(one.passage, one.passage.start + one.start, one.passage.start + one.end)
 

@@ -25,6 +25,7 @@ _WITH_CLAUSE = re.compile(
     rf"{NAME} (?:is|was|are|were|[a-z]+(?:ed|s)) )))"
 )
 _PERSON = re.compile(r"who|person|\w+(?:er|or|ist)|president|parent|wife|husband|spouse|child|son|aunt|uncle|sibling")
+_A_WHOLE = re.compile(r"(?:whole|total|two|three|four|five|six)\b")
 _DEFINITE = re.compile(r"\b(?:the|our|this) ")
 
 # Where a description is the subject, its end is the question's own verb. These are the verbs that one can tell
@@ -86,10 +87,18 @@ def _candidates(masked: str) -> Iterator[Description]:
     yield from (Description(*match.span(), firm=True) for match in owned if _PERSON.fullmatch(_head(match[0])))
     yield from (Description(start, _end(masked, start, inside), firm=True) for start, inside in reversed(clauses))
     yield from (Description(*match.span(), firm=True) for match in owned)
-    for match in reversed(list(_DEFINITE.finditer(masked))):
+    # In "the maker of the part behind the fire", it is the part that needs a name.
+    definite = sorted(_DEFINITE.finditer(masked), key=lambda one: (not _is_owner(masked, one.start()), -one.start()))
+    for match in definite:
         end = _end(masked, match.start(), match.end())
-        if len(content_words(masked[match.start() : end].replace(MASK, "x"))) >= 3:
+        if len(content_words(masked[match.start() : end].replace(MASK, "x"))) >= 2 and not _A_WHOLE.match(
+            masked, match.end()
+        ):
             yield Description(match.start(), end, firm=False)
+
+
+def _is_owner(masked: str, start: int) -> bool:
+    return bool(re.search(rf"\bthe (?:{_NOUN} ){{1,2}}of $", masked[:start]))
 
 
 def _end(masked: str, start: int, inside: int) -> int:

@@ -36,6 +36,8 @@ Term = float | Figure | Step
 class Formula:
     term: Term
     percent: bool = False
+    interval: str = ""
+    """If the figures are dates: the unit in which the time between them is wanted."""
 
 
 _SPELLED = {
@@ -55,6 +57,11 @@ _MORE_THAN = re.compile(
     rf"(?i)how (?:many|much) (?P<word>more|less|fewer|higher|lower) .*?(?P<a>{NAME}|\d{{4}}).* than .*?(?P<b>{NAME}|"
     rf"\d{{4}})"
 )
+_INTERVAL = re.compile(
+    r"(?i)how (?:many (?P<unit>day|week|month|year)s|long|much time) (?:[a-z ]*?between (?P<a>.+) and (?P<b>.+?)"
+    r"|(?:was it )?(?:after|before) (?P<c>.+?) (?:did|was|were) (?P<d>.+?))\W*$"
+)
+_HAPPEN = re.compile(r" (?:happen|occur|take place|come)$")
 _ARITHMETIC_WORDS = re.compile(
     rf"(?i)\([^()]*\)|{_CHANGE}|\b(?:\d|two|three|four|five)[ -]year\b|\byear[- ]o(?:ve)?[rn][- ]year\b|['’]s\b|[?%,]|"
     r"(?<= )-(?= )|"
@@ -75,6 +82,8 @@ def find_formula(question: Question) -> Formula | None:
         return Formula(term, percent)
     if re.match(rf"(?i){AUXILIARY}\b|.*\b(?:why|who|which)\b", question.masked):
         return None
+    if (interval := _INTERVAL.match(text)) and not YEAR.fullmatch(interval["a"] or ""):
+        return _interval(interval)
     if more := _MORE_THAN.match(question.masked):
         return Formula(_difference(question, more))
     subjectless = re.sub(r" ?\([^()]*\)", "", _without_subject(question))
@@ -150,6 +159,16 @@ def _without_subject(question: Question) -> str:
 def is_owner(question: Question, start: int, end: int) -> bool:
     marked = re.match(r"['’]s\b", question.text[end:]) or question.text[:start].endswith(" for ")
     return bool(marked) or not question.text[start:end].isupper()
+
+
+def _interval(found: re.Match[str]) -> Formula:
+    first, second = found["a"] or found["c"], _HAPPEN.sub("", found["b"] or found["d"])
+    asked = [f"When did {first} happen?", f"When did {second} happen?"]
+    if found["d"] == second:
+        # The second event has a verb of its own: "…did the plant open".
+        asked[1] = f"When {found.string[found.end('c') + 1 :]}"
+    events = (Figure(event, question=question) for event, question in zip((first, second), asked, strict=True))
+    return Formula(Step("-", tuple(events)), interval=(found["unit"] or "day").lower())
 
 
 def _difference(question: Question, more: re.Match[str]) -> Step:

@@ -1,28 +1,37 @@
 """Finds the items of a list in passages. Shared words nominate a name, and entailment decides."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ingest.rows import split_row
 from workstation.core.claims import Finding
+from workstation.core.documents import Passage
 from workstation.evidence.names import find_names, same_name
+from workstation.evidence.rewording import as_statement
 from workstation.evidence.statements import finding_at, row_in_words, standing_span, units
 from workstation.evidence.words import STOP_WORDS, content_words, is_ordinary, plain_words
 from workstation.research.inquiry import Inquiry, share
 from workstation.research.track import Track
+from workstation.research.vocabulary import synonyms_in
 
 # The entailment model's probability for an item. Those that it rates lower were mostly bystanders in the sentence.
 BELONGS = 0.6
+# The span reader may admit a name that entailment left open, from a sentence with a key phrase of the question.
+NOT_DENIED, HAS_THE_KEY, SURELY_READ = 0.15, 0.9, 1.0
 PAIRS_A_SEARCH = 48
 NAMES_A_SENTENCE = 4
 SPANS_A_SEARCH = 12
 
 _REQUEST = re.compile(r"(?i)^(?:list|find|name|show(?: me)?|give(?: me)?|identify|enumerate)\b|\b(?:all|every|each)\b")
 _PREDICATE = re.compile(
-    r"(?i)^(?:(?:which|what|who)\b(?! are the)|.*? (?:that|which|who)(?= ))(?:(?! do| did).)*? (are|were|have|had|"
+    r"(?i)^(?:(?:which|what|who)\b(?! are the)|.*? (?:that|which|who)(?= ))(?:(?! do| did).)*? (is|has|holds|are"
+    r"|were|have|had|"
     r"[a-z]+ed) (.+?)\W*$"
 )
+_OURSELVES = re.compile(r" (?:from|by|with|for|to) (?:us|me|the company)\b")
+_NO_CONDITION = frozenset(content_words("names code codenames use company current known different"))
 _SINGULAR_VERB = {"are": "is", "were": "was", "have": "has"}
 
 
@@ -38,7 +47,8 @@ def key_phrases(inquiry: Inquiry, track: Track) -> list[str]:
     words = plain_words(_REQUEST.sub("", track.question.text))
     pairs = [f"{a} {b}" for a, b in pairwise(words) if not {a, b} & STOP_WORDS]
     common = max(inquiry.shelf.size() / 2, 10)
-    return [phrase for phrase in (*pairs, _kind(track)) if phrase and 0 < inquiry.shelf.count(phrase) <= common][:2]
+    kinds = (_kind(track), *synonyms_in(_kind(track), inquiry.settings.synonyms).get(_kind(track), ()))
+    return [phrase for phrase in (*pairs, *kinds) if phrase and 0 < inquiry.shelf.count(phrase) <= common][:3]
 
 
 def find_items(inquiry: Inquiry, track: Track) -> list[Finding]:
@@ -51,17 +61,68 @@ def find_items(inquiry: Inquiry, track: Track) -> list[Finding]:
         if not any(same_name(name, one) for one in known)
     ]
     pairs = pairs[:PAIRS_A_SEARCH]
-    scores = inquiry.scorers.entail([(sentence.text, _statement(track, name)) for sentence, name in pairs])
-    found = []
-    for (sentence, name), score in zip(pairs, scores, strict=True):
-        if score.entails >= BELONGS:
-            found.append(Finding(sentence.finding.evidence, sentence.finding.statement, name, score.entails))
+    found = [
+        Finding(sentence.finding.evidence, sentence.finding.statement, name, chance)
+        for (sentence, name), chance in zip(pairs, _chances(inquiry, track, pairs), strict=True)
+        if chance >= BELONGS
+    ]
+    found += [one for one in _in_columns(inquiry, track) if one.answer not in known]
     return found or ([] if known else _unnamed(inquiry, track, sentences[:SPANS_A_SEARCH]))
+
+
+def _chances(inquiry: Inquiry, track: Track, pairs: Sequence[tuple[_Sentence, str]]) -> list[float]:
+    """Entailment is strict about wording, so a name that it neither accepts nor denies is put to the span reader."""
+    verdicts = inquiry.scorers.entail([(sentence.text, _statement(track, name)) for sentence, name in pairs])
+    chances = [verdict.entails for verdict in verdicts]
+    doubtful = [
+        n
+        for n, verdict in enumerate(verdicts)
+        if verdict.entails < BELONGS and verdict.contradicts < NOT_DENIED and pairs[n][0].coverage >= HAS_THE_KEY
+    ]
+    readings = inquiry.scorers.read(_asked(track), [pairs[n][0].text for n in doubtful])
+    for n, spans in zip(doubtful, readings, strict=True):
+        sentence, name = pairs[n]
+        if spans and spans[0].margin > SURELY_READ and name in sentence.text[spans[0].start : spans[0].end + 2]:
+            chances[n] = BELONGS
+    return chances
+
+
+def _in_columns(inquiry: Inquiry, track: Track) -> list[Finding]:
+    """Where all things of a kind are wanted, a column that is headed so lists them."""
+    kind = _kind(track)
+    if set(content_words(_REQUEST.sub("", track.question.unnamed))) - _NO_CONDITION != set(content_words(kind)):
+        return []
+    headed = set(content_words(" ".join([kind, *synonyms_in(kind, inquiry.settings.synonyms).get(kind, [])])))
+    more: list[Finding] = []
+    for table in (passage for passage in track.unread if passage.role == "table" and passage.place.page is None):
+        headers = (header for header, _ in split_row(table.text.splitlines()[0]))
+        if header := next((one for one in headers if _is_headed(one, headed)), None):
+            more += _column(inquiry, table, header)
+    return more
+
+
+def _is_headed(header: str, kind: set[str]) -> bool:
+    words = set(content_words(header.replace("_", " "))) - _NO_CONDITION
+    return bool(words) and words <= kind
+
+
+def _column(inquiry: Inquiry, table: Passage, header: str) -> Iterator[Finding]:
+    for passage in inquiry.shelf.passages(table.document.id):
+        for start, end in units(passage) if passage.table == table.table else ():
+            value = dict(split_row(passage.text[start:end])).get(header, "")
+            if find_names(f"by {value}") and not re.match(r"(?i)(?:grand |sub-?)?totals?\b", value):
+                yield finding_at(passage, passage.start + start, passage.start + end, answer=value, strength=BELONGS)
+
+
+def _asked(track: Track) -> str:
+    """The question without "from us" and the like, which no sentence about the item bears out."""
+    return _OURSELVES.sub("", track.question.text)
 
 
 def _kind(track: Track) -> str:
     """What the items are, in the singular: "supplier"."""
-    words = [word for word in plain_words(track.question.unnamed) if word not in STOP_WORDS and word != "names"]
+    asked = plain_words(_REQUEST.sub("", track.question.unnamed))
+    words = [word for word in asked if word not in STOP_WORDS and word != "names"]
     every = re.search(r"(?i)\b(?:every|each) (\w+)", track.question.masked)
     return (
         every[1]
@@ -76,9 +137,11 @@ def _singular(word: str) -> str:
 
 def _statement(track: Track, name: str) -> str:
     """What must hold for the name to belong in the list."""
-    predicate = _PREDICATE.match(track.question.text)
+    predicate = _PREDICATE.match(_asked(track))
     if not predicate:
-        return f"{name} is a {_kind(track)}."
+        # "Which firms do we hire vans from?" says more of its items than their kind.
+        has_condition = re.search(r"(?i) (?:do|does|did) ", track.question.text) and len(track.question.words) > 3
+        return as_statement(_asked(track), name) if has_condition else f"{name} is a {_kind(track)}."
     return f"{name} {_SINGULAR_VERB.get(predicate[1], predicate[1])} {_singular(predicate[2])}."
 
 

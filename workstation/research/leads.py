@@ -1,5 +1,6 @@
 """The evidence writes the next query: names in the best sentences that the question does not contain."""
 
+import re
 from collections.abc import Iterator
 
 from workstation.core.claims import Finding
@@ -21,6 +22,7 @@ SHORT_NOTE = 5
 """In passages."""
 SHORT_TEXT = 6000
 """In characters."""
+_NUMBERED = re.compile(r"(?i)(?:\b(?:number|no\.?|ref\.?|reference|code|id):? |#)(\d{3,})\b(?![.,]\d)")
 _KINDS = ("project", "programme", "program", "operation", "scheme", "initiative")
 
 
@@ -93,7 +95,7 @@ def _named_sentences(passage: Passage) -> Iterator[tuple[Finding, str]]:
     title = bare(passage.document.meta.title)
     for start, end in units(passage):
         sentence = passage.text[start:end]
-        names = [sentence[a:b] for a, b in find_names(sentence)]
+        names = [sentence[a:b] for a, b in find_names(sentence)] + _NUMBERED.findall(sentence)
         if start == 0 and len(title.split()) <= 6 and title.istitle():
             names.append(title)
         if names:

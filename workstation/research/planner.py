@@ -2,37 +2,22 @@
 
 import re
 
-from workstation.evidence.answers import asked_phrase
 from workstation.evidence.words import content_words
 from workstation.research.comparisons import find_comparison
 from workstation.research.descriptions import ask_for, find_description
 from workstation.research.dimensions import DIMENSIONS
 from workstation.research.formulas import figures_in, find_formula, is_owner
 from workstation.research.inquiry import Inquiry
-from workstation.research.plan import Author, Operation
-from workstation.research.question import AUXILIARY, MASK, WH, Question
+from workstation.research.intent import operation_for
+from workstation.research.plan import Author
+from workstation.research.question import AUXILIARY, WH, Question
 from workstation.research.scope import Scope
 from workstation.research.statements import subject_of
 from workstation.research.track import Track
 from workstation.research.vocabulary import spell_out_chains
 
-_SURVEY = re.compile(
-    r"\b(?:summari[sz]e|(?:give|write|provide)\b.*\b(?:summary|overview|survey|review|account)|tell (?:me|us) about)\b"
-    r"|^(?:describe|explain|discuss|outline|compare|survey|review|overview|summary)\b"
-    r"|^how (?:should|can|could|to|do (?:i|we|you))\b|^how (?:does|do)\b.*\b(?:work|differ)\W*$"
-    r"|^what (?:is|are|has|have|was|were)\b.*\b(?:doing|done|known|being said)\b|^what (?:do|does)\b.*\b(?:know|say)\b"
-    r"|^what (?:is|has been) (?:happening|going on)|^what happened (?:at|with|in|during)\b"
-    r"|^what (?:are|were) the (?:\w+ )?(?:pros|arguments|advantages|benefits|risks|problems|issues|options|lessons)\b"
-    r"|^what [\w ]*\b(?:problems|issues|risks|changes|measures|steps|concerns|challenges) (?:has|have|did|does|do|"
-    r"were)\b",
-    re.I,
-)
-_EVERY = re.compile(
-    r"^(?:list|enumerate)\b|^(?:find|name|show|give|identify)\b.*\b(?:all|every|each)\b|\bof all\b", re.I
-)
 _SECOND_QUESTION = re.compile(rf",? and (?={WH} (?:\w+ )?{AUXILIARY}\b)", re.I)
 _NOW = re.compile(r"\b(?:now|today|current(?:ly)?|latest|at present|still)\b", re.I)
-_SINGULAR_S = ("ss", "us", "is", "ics", "series", "species", "news")
 
 
 def plan(inquiry: Inquiry, text: str, parent: Track | None = None, author: Author = "user") -> Track:
@@ -40,7 +25,7 @@ def plan(inquiry: Inquiry, text: str, parent: Track | None = None, author: Autho
     question = inquiry.parse(spell_out_chains(text))
     if scope := _document_asked_about(inquiry, question):
         return _add_dimensions(inquiry, inquiry.add(question, parent, "survey", author=author, scope=scope))
-    operation = _operation(inquiry, question)
+    operation = operation_for(question, inquiry.shelf.size())
     if operation in ("survey", "collect"):
         track = inquiry.add(question, parent, operation, author=author)
         return _add_dimensions(inquiry, track) if operation == "survey" else track
@@ -76,24 +61,6 @@ def decompose(inquiry: Inquiry, track: Track, *, loosely: bool = False) -> None:
     description = find_description(track.question)
     if description and description.firm != loosely:
         inquiry.add(ask_for(track.question, description), track, description=description, hops=track.hops)
-
-
-def _operation(inquiry: Inquiry, question: Question) -> Operation:
-    masked = question.masked
-    if _SURVEY.search(masked) or _SURVEY.match(question.text):
-        return "survey"
-    if _EVERY.search(masked) or (_asks_for_several(masked) and inquiry.shelf.size() > 1 and " or " not in masked):
-        return "collect"
-    return "look_up"
-
-
-def _asks_for_several(masked: str) -> bool:
-    if re.match(r"(?i)(?:which|who) of\b.* (?:are|were|have)\b|who are\b", masked):
-        return True
-    head = re.match(rf"(?i)(?:which|what) ((?:\S+ ){{1,3}}?){AUXILIARY}\b|(?:which|what) are the\b", masked)
-    noun = (head[1].split() if head[1] else asked_phrase(masked) or [""])[-1] if head else ""
-    plural = noun.endswith("s") and not noun.endswith(_SINGULAR_S)
-    return bool(head) and (plural or noun in ("people", "staff") or (MASK in noun and masked.startswith("Which ")))
 
 
 def _document_asked_about(inquiry: Inquiry, question: Question) -> Scope | None:

@@ -17,6 +17,7 @@ from workstation.evidence.names import names_in
 from workstation.evidence.statements import finding_at, is_whole, leans_back, standing_span, units
 from workstation.evidence.words import content_words
 from workstation.research.inquiry import Inquiry
+from workstation.research.intent import REQUEST
 from workstation.research.question import AUXILIARY
 from workstation.research.track import Track
 from workstation.research.vectors import Vector, unit
@@ -37,14 +38,10 @@ FEEDBACK_PASSAGES = 4
 # A name in this share of the documents is the organisation's own, and narrows nothing.
 EVERYWHERE = 0.2
 
-_REQUEST = re.compile(
-    r"(?i)^(?:please )?(?:(?:give|write|provide)(?: me| us)? an? (?:\w+ )?\w+ (?:of|on)|summari[sz]e|describe|explain|"
-    r"discuss"
-    r"|outline|review|survey|tell (?:me|us) about|what (?:is|do we) known? about|what (?:is|are|has|have) .*?(?:doing|"
-    r"done) (?:to|about))\s+|,? and (?:what|how|why)\b.*$"
+_SECOND_PART = re.compile(r"(?i),? and (?:what|how|why)\b.*$")
+_THIS_DOCUMENT = re.compile(
+    r"(?i)^(?:summari[sz]e\b ?)?(?:(?:this|the|it)\b)? ?(?:paper|document|file|report|text|article|book|note)?\W*$"
 )
-_THIS_DOCUMENT = re.compile(r"(?i)^(?:this|the|it)\b ?(?:paper|document|file|report|text|article|book|note)?\W*$")
-_BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)]) +")
 _ASIDE = re.compile(
     r"(?i)\b(?:I|I'm|I've|my|me)\b|^(?:but|and|so|or|also|then|otherwise|instead)\b|\b(?:above|below|as follows)\b"
 )
@@ -52,7 +49,7 @@ _ASIDE = re.compile(
 
 def subject_of(inquiry: Inquiry, track: Track) -> str:
     """The survey's subject, without the request around it. For "summarise this", the document's title."""
-    text = _REQUEST.sub("", track.question.text)
+    text = _SECOND_PART.sub("", REQUEST.sub("", track.question.text))
     for name in (
         set(track.question.named) - set(subject_names(inquiry, track))
         if track.scope.names or not track.scope.strict
@@ -87,7 +84,6 @@ def statements_in(passages: Sequence[Passage]) -> list[Finding]:
         if passage.role == "body":
             spans = dict.fromkeys(standing_span(passage, *span) for span in units(passage) if is_whole(passage, *span))
             whole = [(a, b) for a, b in spans if not leans_back(passage.text[a:b]) and "\n" not in passage.text[a:b]]
-            whole = [(bullet.end() if (bullet := _BULLET.match(passage.text, a)) else a, b) for a, b in whole]
             found += [finding_at(passage, passage.start + a, passage.start + b) for a, b in whole]
     return found
 

@@ -10,6 +10,7 @@ from ingest.dates import find_dates
 from ingest.rows import split_row
 from workstation.core.claims import Claim, Evidence
 from workstation.core.documents import Passage
+from workstation.evidence.cells import with_unit
 from workstation.evidence.quantities import find_quantities
 from workstation.evidence.statements import statement_of, units
 from workstation.evidence.words import content_words
@@ -89,7 +90,8 @@ def _total(track: Track, passage: Passage, rows: list[_Row], weights: dict[str, 
     if explained < EXPLAINED or unexplained.intersection(needed) or not (reading.explicit or aggregate.filters):
         return None
     value, chosen = _run(aggregate, table, rows, passage.caption)
-    written = [with_scale(row.cells.get(aggregate.column or "", ""), passage.caption) for row in chosen]
+    header = aggregate.column or ""
+    written = [_in_full(row.cells.get(header, ""), header, passage.caption) for row in chosen]
     if len(chosen) < (1 if aggregate.function == "count" else 2):
         return None
     where = " and ".join(_in_words(one, table) for one in aggregate.filters)
@@ -137,18 +139,26 @@ def _column(sql: str, header: str, rows: list[_Row]) -> Column:
         return Column(header, "date", sql, exact_to=min(map(len, days)))
     is_label = re.search(r"(?i)\b(?:year|date|id|no|ref|code|extension|phone)\b", header.replace("_", " "))
     numeric = sum(
-        bool(re.fullmatch(r"[-(]?[$£€]? ?\d[\d,. ]*\)? ?[^\s\d]{0,4}", cell)) and _amount(cell, "") is not None
+        bool(re.fullmatch(r"[-(]?[$£€]? ?\d[\d,. ]*\)? ?[^\s\d]{0,4}", cell)) and _amount(cell) is not None
         for cell in cells
     )
     return Column(header, "amount" if not is_label and numeric >= MOST_CELLS * len(cells) else "label", sql)
 
 
 def _value(column: Column, cell: str, caption: str) -> Value | None:
-    return _amount(cell, caption) if column.kind == "amount" else _day(cell) if column.kind == "date" else cell or None
+    if column.kind == "amount":
+        return _amount(_in_full(cell, column.name, caption))
+    return _day(cell) if column.kind == "date" else cell or None
 
 
-def _amount(cell: str, caption: str) -> float | None:
-    return next((one.value for one in find_quantities(with_scale(cell, caption))), None)
+def _in_full(cell: str, header: str, caption: str) -> str:
+    """With the unit and scale that its header or caption gives, and its digits in groups."""
+    grouped = f"{int(cell):,}" if re.fullmatch(r"[1-9]\d{3,17}", cell) else cell
+    return with_scale(with_unit(grouped, header, caption, ""), "")
+
+
+def _amount(cell: str) -> float | None:
+    return next((one.value for one in find_quantities(with_scale(cell, ""))), None)
 
 
 def _day(cell: str) -> str | None:

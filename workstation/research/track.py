@@ -6,6 +6,8 @@ from typing import Any
 
 from workstation.core.claims import Assessment, Claim, Conflict, Finding
 from workstation.core.documents import Hit, Passage
+from workstation.evidence.timeline import date_of
+from workstation.evidence.times import find_times
 from workstation.research.comparisons import Comparison
 from workstation.research.descriptions import Description
 from workstation.research.formulas import Figure, Formula
@@ -46,6 +48,16 @@ class Conclusion:
     @property
     def claims(self) -> list[Claim]:
         return [claim for part in self.parts for claim in part.claims]
+
+    def when(self) -> tuple[int, int, int] | None:
+        """The answer as a year, month and day, with 0 for a part that is not known."""
+        # "On 12 March", in a dated document, is the last such day before it was written.
+        written = date_of(self.parts[-1].claims[0].evidence[0].passage.document) or ""
+        for time in find_times(self.answer or ""):
+            if time.year or (time.month and written):
+                year = time.year or int(written[:4]) - (f"{time.month:02}" > (written[5:7] or "12"))
+                return year, time.month or 0, time.day or 0
+        return None
 
 
 @dataclass(eq=False)

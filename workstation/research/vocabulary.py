@@ -35,6 +35,7 @@ def formulas_in(text: str) -> dict[str, str]:
 
 def spell_out_chains(text: str) -> str:
     """ "The father-in-law of X" becomes "the father of the spouse of X"."""
+    text = re.sub(r"(?<= )whoever (?=[a-z])", "the person who ", text)
     for relation, chain in _glossary()["chains"].items():
         first, second = chain.split("'s ")
         text = re.sub(rf"\b{relation} of\b", f"{second} of the {first} of", text).replace(f" {relation}", f" {chain}")

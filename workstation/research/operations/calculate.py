@@ -1,6 +1,7 @@
 """Work out a formula from cited figures. Code does all the arithmetic, and shows it."""
 
 import re
+from datetime import date
 
 from workstation.evidence.quantities import Quantity, find_quantities
 from workstation.research.amounts import write_amount
@@ -16,6 +17,8 @@ _OUTFLOW = re.compile(r"(?i)capex|expenditure|purchase|paid|cost|expense|dividen
 def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
     formula = track.formula
     assert formula is not None
+    if formula.interval:
+        return _time_between(inquiry, track, formula.interval)
     found: dict[Figure, Conclusion] = {}
     amounts: dict[Figure, Quantity] = {}
     for child in inquiry.children(track):
@@ -43,3 +46,27 @@ def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
     steps.append(f"{show(formula.term, written)} = {answer}")
     parts = tuple(part for one in found.values() for part in one.parts)
     return Conclusion(answer, min(one.strength for one in found.values()), parts, tuple(steps))
+
+
+def _time_between(inquiry: Inquiry, track: Track, unit: str) -> Conclusion | None:
+    """None unless both dates are as exact as the unit needs."""
+    events = [child for child in inquiry.children(track) if child.figure]
+    found = [one for child in events if (one := look_up.conclude(inquiry, child))]
+    dates = sorted(when for one in found if (when := one.when()))
+    if len(dates) != 2 or not all(all(when[: {"year": 1, "month": 2}.get(unit, 3)]) for when in dates):
+        return None
+    first, last = dates
+    if unit in ("day", "week"):
+        try:
+            count = (date(*last) - date(*first)).days // (7 if unit == "week" else 1)
+        except ValueError:
+            return None
+    else:
+        months = 12 * (last[0] - first[0]) + (last[1] - first[1] if first[1] and last[1] else 0)
+        count = (months - (0 < last[2] < first[2])) // (12 if unit == "year" else 1)
+    answer = f"{count:,} {unit}{'s' * (count != 1)}"
+    shown = ["-".join(f"{part:02}" for part in when if part) for when in dates]
+    steps = [f"{child.topic.text} {one.answer}." for child, one in zip(events, found, strict=True)]
+    steps.append(f"From {shown[0]} to {shown[1]} = {answer}{'' if unit == 'day' else ', rounded down'}")
+    parts = tuple(part for one in found for part in one.parts)
+    return Conclusion(answer, min(one.strength for one in found), parts, tuple(steps))

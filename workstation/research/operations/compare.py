@@ -7,8 +7,6 @@ from workstation.evidence.answers import same_answer
 from workstation.evidence.quantities import find_quantities
 from workstation.evidence.reading import read_statements
 from workstation.evidence.statements import statement_of
-from workstation.evidence.timeline import date_of
-from workstation.evidence.times import find_times
 from workstation.evidence.verdicts import Ruling, rule_on
 from workstation.research.bridge import as_claim
 from workstation.research.comparisons import Comparison
@@ -58,7 +56,8 @@ def _yes_or_no(inquiry: Inquiry, side: Track) -> Conclusion | None:
     statement, passages = side.question.text, [hit.passage for hit in side.ranked()[:PASSAGES_FOR_A_RULING]]
     key = ("ruling", statement, [passage.id for passage in passages])
     ruling = inquiry.journal.once(key, Ruling, lambda: rule_on(statement, passages, inquiry.context()))
-    if ruling.verdict == "not_found" or ruling.certainty is None:
+    # A doubtful contradiction is mostly a passage that speaks of something else.
+    if ruling.certainty is None or (ruling.certainty == "low" and ruling.verdict != "disputed"):
         side.assessment = Assessment(closest=ruling.evidence[0] if ruling.evidence else None)
         return None
     answer = {"supported": "yes", "contradicted": "no", "disputed": "the sources disagree"}[ruling.verdict]
@@ -124,13 +123,7 @@ def _decide(inquiry: Inquiry, comparison: Comparison, found: list[Conclusion]) -
 
 def _value(found: Conclusion, measure: str) -> tuple[str | float, ...]:
     """What the answer measures, then its size. Empty if it has none."""
-    answer = found.answer or ""
     if measure == "amount":
-        return next(((amount.dimension, amount.value) for amount in find_quantities(answer)), ())
-    # "On 12 March", in a dated document, is the last such day before it was written.
-    written = date_of(found.parts[-1].claims[0].evidence[0].passage.document) or ""
-    for time in find_times(answer):
-        if time.year or (time.month and written):
-            year = time.year or int(written[:4]) - (f"{time.month:02}" > (written[5:7] or "12"))
-            return "date", year, time.month or 0, time.day or 0
-    return ()
+        return next(((amount.dimension, amount.value) for amount in find_quantities(found.answer or "")), ())
+    when = found.when()
+    return ("date", *when) if when else ()
