@@ -36,6 +36,10 @@ _ENDS_PHRASE = re.compile(
     r"\b(?:of|for|in|on|at|to|by|from|with|under|that|which|who|when|where|do|does|did|is|are|was|were|has|have|had"
     r"|can|could|may|must|shall|should|will|would|during|after|before|per)\b|[?,:;(]"
 )
+_VERB_AFTER_NOUN = re.compile(
+    r"(\s*(?:[\w-]+ ){1,3}?)(?:[a-z]{2,}[^e\W]ed (?!(?:do|does|did|is|are|was|were)\b)(?=the |an? |our |\w+ \w+ )"
+    r"|(?:[a-z]+[^s\W]s|won|made|built|wrote|ran|led|sold|bought|took|gave) (?:the|an?|our|us|after)\b)"
+)
 _OPENINGS: dict[str, Kind] = {
     **dict.fromkeys(("who", "whom", "whose"), "person"),
     **{f"how {word}": "number" for word in ("many", "much", "old", "big", "large", "far", "high", "tall", "fast")},
@@ -68,7 +72,9 @@ def asked_phrase(question: str) -> list[str]:
     if asking and asking[1] not in ("what", "which", "how many", "how much") and not asking[1].startswith("who"):
         return []
     rest = text[asking.end() :] if asking else text
-    rest = re.sub(r"^(?:['’]s|\s+(?:is|are|was|were|will be))\b", "", rest)
+    rest, is_copular = re.subn(r"^(?:['’]s|\s+(?:is|are|was|were|will be))\b", "", rest)
+    if asking and not is_copular and (verb := _VERB_AFTER_NOUN.match(rest)):
+        rest = verb[1]
     rest = re.sub(r"^\s*(?:the\s+)?(?:name|kind|type|sort) of\b", "", rest)
     phrase = re.split(r"['’]s\b", _ENDS_PHRASE.split(rest, maxsplit=1)[0])[-1]
     return [word for word in plain_words(phrase) if word not in ("the", "a", "an", "our", "my") and word.isalpha()]

@@ -28,6 +28,8 @@ EVEN_RELEVANCE = -4.0
 # The entailment model tests this many answers a reading. More found no further conflicts in the trial runs.
 VERIFIED = 4
 WORTH_VERIFYING = 0.05
+# In tenths of the reranker's logits, and as a strength at first sight. Of six pairs tried, these abstained best.
+AS_RELEVANT, AN_ANSWER = 0.4, 0.4
 # What an answer keeps of its strength when it was not tested.
 UNVERIFIED = 0.6
 
@@ -68,33 +70,54 @@ def candidates(
     prose = [setting for setting in settings if setting.passage.role != "table"]
     rows = [setting for setting in settings if setting.passage.role in ("table", "header")]
     found = read_prose(asked, prose, scorers) + read_cells(asked, rows, scorers)
+    # In a lone passage a name may be left unsaid. Beside others that have it, this one is about something else.
+    is_named = any(all(name <= setting.nearby for name in asked.names) for setting in settings)
+    for one in found:
+        one.features["named_elsewhere"] = is_named * max(one.features["name_absent"], one.features["moved_on"])
     for wording in dict.fromkeys(one.question for one in found):
         group = [one for one in found if one.question == wording]
         for one, relevance in zip(group, scorers.rerank(wording, [one.premise for one in group]), strict=True):
             one.features["relevance"] = clamp(relevance, -10, 10) / 10
+    _count_the_silent(found)
     if tested := _worth_testing(found):
         _test(tested, scorers)
     return found
 
 
+def _count_the_silent(found: Sequence[Candidate]) -> None:
+    """If several documents are squarely on the question and only one seems to answer it, that is often a misreading."""
+    by_document: dict[str, list[Candidate]] = {}
+    for one in found:
+        by_document.setdefault(one.passage.document.id, []).append(one)
+    for one in found:
+        floor, silent = max(0.0, one.features["relevance"] - AS_RELEVANT), 0.0
+        for others in (others for key, others in by_document.items() if key != one.passage.document.id):
+            if max(other.features["relevance"] for other in others) < floor:
+                continue
+            if any(same_answer(one.answer, other.answer) for other in others):
+                silent -= 0.5
+            elif max(map(_first_sight, others)) < AN_ANSWER:
+                silent += 1
+        one.features["silent"] = clamp(silent, 0, 3)
+
+
 def _test(tested: Sequence[Candidate], scorers: Scorers) -> None:
-    """Adds the dear measurements: whether the quotation alone bears the answer out, in three models' eyes."""
+    """Adds the dear measurements: whether the quotation alone bears the answer out, to entailment and the reader."""
     statements = [as_statement(one.question, one.answer) for one in tested]
     verdicts = scorers.entail([(one.premise, statement) for one, statement in zip(tested, statements, strict=True)])
-    vectors = scorers.embed([*statements, *(one.premise for one in tested)])
-    for n, (one, verdict) in enumerate(zip(tested, verdicts, strict=True)):
+    for one, verdict in zip(tested, verdicts, strict=True):
         one.features["entailed"] = log_odds(verdict.entails) / 5
         one.features["contradicted"] = log_odds(verdict.contradicts) / 5
-        one.features["alike"] = float(vectors[n] @ vectors[len(tested) + n])
         if "row" not in one.features:
             (spans,) = scorers.read(one.question, [one.premise])
             again = [span.margin for span in spans if same_answer(one.premise[span.start : span.end], one.answer)]
             one.features["reread"] = clamp(max(again, default=-MARGIN_RANGE) / MARGIN_RANGE, -1, 1)
+            one.features["refused"] *= one.features["reread"] < 0
 
 
 def strength_of(candidate: Candidate) -> float:
     if "entailed" not in candidate.features:
-        return UNVERIFIED * _first_sight(candidate)
+        return UNVERIFIED * _first_sight(candidate) / (1 + candidate.features["silent"])
     return probability(weights.CELL_TESTED if "row" in candidate.features else weights.PROSE_TESTED, candidate.features)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from workstation.core.claims import Assessment, Claim, Conflict, Finding
 from workstation.core.documents import Document
@@ -11,12 +12,13 @@ from workstation.evidence.grouping import Group, group_answers, group_statements
 from workstation.evidence.instructions import is_instruction
 from workstation.evidence.preference import dates_of, weigh
 from workstation.evidence.question import Question, parse_question
-from workstation.evidence.rivals import in_conflict
+from workstation.evidence.rivals import are_twins, could_conflict, in_conflict
 
 # A reader can follow no more sides than this.
 MOST_SIDES = 4
 # An answer that does not conflict with the best one is a claim too, if it has this share of its strength.
 ALSO_TRUE = 0.85
+WEAKEST_TWIN = 0.25
 # One contradiction is a disagreement; from here on it says something about the source.
 MANY_ORIGINS = 2
 
@@ -54,8 +56,13 @@ def _answered(question: Question, groups: list[Group], context: Context) -> Asse
         # A source that has given one side does not give another: that is the reader's second choice.
         taken = {one.id for side in sides for one in side.documents}
         is_new = any(one.id not in taken for one in other.documents)
-        if len(sides) < MOST_SIDES and is_new and in_conflict(question, leader, other, context):
+        if is_new and in_conflict(question, leader, other, context):
             sides.append(other)
+    # Two near-identical texts that differ in the very fact are at odds, whatever a third source says.
+    for pair in combinations([one for one in tested if one.strength >= WEAKEST_TWIN], 2):
+        if are_twins(question, *pair, context) and all(could_conflict(question, leader, one) for one in pair):
+            sides += [one for one in pair if one not in sides]
+    sides = sides[:MOST_SIDES]
     least = max(context.settings.min_strength, ALSO_TRUE * leader.strength)
     besides = [other for other in others if other not in sides and other.strength >= least]
     if len(sides) == 1:

@@ -22,6 +22,8 @@ WEAKEST_RIVAL = 0.15
 NAME_SHARE = 0.4
 # Two sentences this alike, each with a name of its own, say the same thing of two subjects.
 PARALLEL = 0.3
+# Sentences that share this much of their other words are one sentence.
+TWINS = 0.8
 # Amounts this far apart count different things, unless one is the other with its scale mistaken.
 FAR_APART = 100
 
@@ -39,6 +41,14 @@ def in_conflict(question: Question, leader: Group, rival: Group, context: Contex
         if stance is not None:
             return stance == "contradicts"
     return chance >= context.settings.min_conflict
+
+
+def are_twins(question: Question, a: Group, b: Group, context: Context) -> bool:
+    """Whether two documents have one sentence, with the answer changed."""
+    x, y = _most_alike(a, b)
+    if _likeness(x, y) < TWINS or x.evidence.passage.document.id == y.evidence.passage.document.id:
+        return False
+    return could_conflict(question, a, b) and not _is_off_the_subject(question, a, b, context)
 
 
 def are_versions(a: Group, b: Group, context: Context) -> bool:

@@ -125,7 +125,6 @@ def _candidates(question: Question, setting: Setting, spans: Sequence[Span]) -> 
         features["withheld"] = float(is_withheld(quote))
         # The reader's "no answer" means most where the wording is the question's own, as in its training.
         features["refused"] = max(-features["margin"], 0) * features["covered"]
-        features["plain"] = features["covered"] * features["right_kind"]
         features["lone"] = float(_is_lone_figure(question, quote, answer))
         quote = with_parties(quote, setting)
         # A sentence that names its own subject must not borrow the question's from elsewhere.
@@ -188,12 +187,15 @@ def _is_dateline(passage: Passage, span: Span) -> bool:
 
 def _answer_features(question: Question, answer: str, margin: float, best: float) -> Features:
     fit, stems = kind_fit(question.text, answer), stems_of(answer)
+    is_nameless = not re.search(r"[^\W_a-z]", re.sub(r"^(?:The|An?) ", "", answer))
     return {
         "margin": clamp(margin / MARGIN_RANGE, -1, 1),
         "behind": clamp((best - margin) / RUNNER_UP, 0, 1),
         "right_kind": float(fit > 0),
         "wrong_kind": float(fit < 0),
-        "nameless": float(question.kind in NAMED and fit == 0),
+        "nameless": float(question.kind in NAMED and is_nameless),
+        # "An outside firm" does not say which firm.
+        "unnamed": float(is_nameless and (question.kind == "firm" or "the name of" in question.text)),
         "echo": float(bool(stems) and stems <= stems_of(question.text) and " or " not in question.text),
     }
 

@@ -23,6 +23,8 @@ NOTE_LENGTH = 300
 KEEP_BUILT_IN = 0.5
 # The model's sentence must restate this much of the question, or it answers another one.
 ADDRESSES_QUESTION = 0.8
+# The notes need only have this much of the question's wording: answering through a paraphrase is what the model adds.
+IN_OTHER_WORDS = 0.35
 MODEL_STRENGTH = 0.5
 
 
@@ -123,6 +125,8 @@ def _grounds(inquiry: Inquiry, track: Track, notes: list[Finding], sentence: str
     )
     for used in [holding, holding + linking[:1]] if holding else []:
         said = {word for note in used for word in content_words(f"{note.evidence.passage.context} {note.statement}")}
-        if share(weights, said) >= 0.6 and verify_sentence(sentence, [note.evidence for note in used], inquiry.scorers):
+        if share(weights, said) >= IN_OTHER_WORDS and verify_sentence(
+            sentence, [note.evidence for note in used], inquiry.scorers
+        ):
             return [replace(note, answer=answer) for note in used]
     return []

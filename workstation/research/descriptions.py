@@ -122,5 +122,10 @@ def _end(masked: str, start: int, inside: int) -> int:
 
 def _leaves_a_question(masked: str, description: Description) -> bool:
     rest = YEAR.sub("", f"{masked[: description.start]} {masked[description.end :]}")
+    # In "the director of the Avatar movie", the last word is part of what is named.
+    if re.search(rf"\bthe {NAME}$", masked[: description.end]) and re.match(
+        r"(?i)(?:who|what) (?:is|was) $", masked[: description.start]
+    ):
+        rest = re.sub(r"\w+\W*$", "", rest)
     more = set(content_words(rest.replace(MASK, ""))) - _ASKS_FOR_IT
     return bool(more) and not re.search(rf"{NAME},? or {NAME}", masked)

@@ -142,7 +142,13 @@ class Inquiry:
     def find_successors(self, documents: Sequence[Document]) -> None:
         if fresh := [document for document in documents if document.id not in self._dated]:
             self._dated.update(document.id for document in fresh)
-            self.successors.update(find_successors(fresh, self.shelf))
+            found = find_successors(fresh, self.shelf)
+            self.successors.update({old: new for old, new in found.items() if self._may_replace(new, old)})
+
+    def _may_replace(self, successor: Successor, old: str) -> bool:
+        """A page from outside cannot declare one of the user's files out of date."""
+        is_outside = successor.document_id is not None and self.shelf.document(successor.document_id).path is None
+        return not is_outside or self.shelf.document(old).path is None
 
     def latest(self, document_id: str) -> str:
         """The end of a document's chain of successors."""

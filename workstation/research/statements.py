@@ -13,6 +13,7 @@ import numpy as np
 
 from workstation.core.claims import Claim, Finding
 from workstation.core.documents import Passage
+from workstation.evidence.fit import section_names
 from workstation.evidence.names import names_in
 from workstation.evidence.statements import finding_at, is_whole, leans_back, standing_span, units
 from workstation.evidence.words import content_words
@@ -21,6 +22,7 @@ from workstation.research.intent import REQUEST
 from workstation.research.question import AUXILIARY
 from workstation.research.track import Track
 from workstation.research.vectors import Vector, unit
+from workstation.research.vocabulary import synonyms_in
 
 # About four minutes' reading. A deep run may say twice as much.
 REPORT_WORDS = 780
@@ -42,8 +44,11 @@ _SECOND_PART = re.compile(r"(?i),? and (?:what|how|why)\b.*$")
 _THIS_DOCUMENT = re.compile(
     r"(?i)^(?:summari[sz]e\b ?)?(?:(?:this|the|it)\b)? ?(?:paper|document|file|report|text|article|book|note)?\W*$"
 )
+_FIELD = re.compile(r"(?:[\w-]+ ){0,2}[\w-]+: (?:\S+ ){0,7}\S+$|(?:Made|Dated|Issued|Agreed|Prepared) (?:on|by|\d)")
+"""Such as "Author: Ann Lee, Safety Manager." It belongs to a document's head, and says nothing of its subject."""
 _ASIDE = re.compile(
-    r"(?i)\b(?:I|I'm|I've|my|me)\b|^(?:but|and|so|or|also|then|otherwise|instead)\b|\b(?:above|below|as follows)\b"
+    r"(?i)\b(?:I|I'm|I've|my|me|you|your|please)\b"
+    r"|^(?:but|and|so|or|also|then|otherwise|instead)\b|\b(?:above|below|as follows)\b"
 )
 
 
@@ -59,6 +64,13 @@ def subject_of(inquiry: Inquiry, track: Track) -> str:
     if _THIS_DOCUMENT.match(text) or not content_words(text):
         return "; ".join(document.meta.title for document in inquiry.shelf.documents()[:3])
     return text.strip(" .?")
+
+
+def other_words(inquiry: Inquiry, track: Track) -> list[str]:
+    """The subject as the glossary and the user's synonyms would put it."""
+    subject = subject_of(inquiry, track)
+    others = synonyms_in(subject, inquiry.settings.synonyms)
+    return [subject.replace(term, other) for term, wordings in others.items() for other in wordings][:4]
 
 
 def subject_names(inquiry: Inquiry, track: Track) -> list[str]:
@@ -83,9 +95,13 @@ def statements_in(passages: Sequence[Passage]) -> list[Finding]:
     for passage in passages:
         if passage.role == "body":
             spans = dict.fromkeys(standing_span(passage, *span) for span in units(passage) if is_whole(passage, *span))
-            whole = [(a, b) for a, b in spans if not leans_back(passage.text[a:b]) and "\n" not in passage.text[a:b]]
+            whole = [(a, b) for a, b in spans if _stands_alone(passage.text[a:b])]
             found += [finding_at(passage, passage.start + a, passage.start + b) for a, b in whole]
     return found
+
+
+def _stands_alone(sentence: str) -> bool:
+    return not (leans_back(sentence) or "\n" in sentence or _FIELD.match(sentence))
 
 
 def choose(inquiry: Inquiry, track: Track) -> list[Finding]:
@@ -123,9 +139,13 @@ def choose(inquiry: Inquiry, track: Track) -> list[Finding]:
 
 def most_telling(inquiry: Inquiry, track: Track, claims: Sequence[Claim]) -> list[Claim]:
     """The claims that answer the survey's question most directly first. Among so few, the reranker judges well."""
-    scores = inquiry.scorers.rerank(subject_of(inquiry, track), [claim.text for claim in claims])
+    quotes = [claim.evidence[0].quote for claim in claims]
+    wordings = [subject_of(inquiry, track), *other_words(inquiry, track)[:2]]
+    # The quotation alone, since it will stand at the head of the report without its title.
+    scores = np.max([inquiry.scorers.rerank(wording, quotes) for wording in wordings], axis=0)
     merits = {
-        claim: score + 12 * claim.strength - 6 * claim.outdated for claim, score in zip(claims, scores, strict=True)
+        claim: score + 12 * claim.strength - 6 * claim.outdated - 3 * bool(_ASIDE.search(claim.evidence[0].quote))
+        for claim, score in zip(claims, scores, strict=True)
     }
     return sorted(claims, key=lambda claim: -merits[claim])
 
@@ -133,6 +153,17 @@ def most_telling(inquiry: Inquiry, track: Track, claims: Sequence[Claim]) -> lis
 def _overlap(one: Finding, other: Finding) -> bool:
     a, b = one.evidence, other.evidence
     return a.passage.document.id == b.passage.document.id and a.start < b.end and b.start < a.end
+
+
+def _naming(name: set[str], quote: str, passage: Passage) -> float:
+    """How surely a sentence is about the name. A section that is headed by another name is about that one."""
+    if name <= set(content_words(quote)):
+        return 1.3
+    if (own := section_names(passage)) and not name <= set(content_words(" ".join(own))):
+        return 0.3 if len(passage.place.headings[-1].split()) <= 3 else 0.8
+    return (
+        1.1 if name <= set(content_words(passage.context)) else 0.8 if name <= set(content_words(passage.text)) else 0.3
+    )
 
 
 def _merits(inquiry: Inquiry, track: Track, vectors: Vector) -> Vector | None:
@@ -143,7 +174,7 @@ def _merits(inquiry: Inquiry, track: Track, vectors: Vector) -> Vector | None:
     headings = inquiry.embed([passage.context for passage in passages])
     means = {one: unit(vectors[ids == one].mean(axis=0)) for one in dict.fromkeys(ids)}
     around = np.stack([unit(means[one] + 0.5 * heading) for one, heading in zip(ids, headings, strict=True)])
-    subject = inquiry.embed([subject_of(inquiry, track)], query=True)[0]
+    subject = unit(inquiry.embed([subject_of(inquiry, track), *other_words(inquiry, track)], query=True).mean(axis=0))
     reranked = np.array([np.clip(track.hits[one].score if one in track.hits else -11, -11, 5) + 11 for one in ids]) / 16
     if max((vectors @ subject).max(), (around @ subject).max()) < ON_THE_SUBJECT and reranked.max() < 0.5:
         return None
@@ -153,11 +184,7 @@ def _merits(inquiry: Inquiry, track: Track, vectors: Vector) -> Vector | None:
     merit = 0.45 * vectors @ focus + 0.45 * around @ focus + 0.1 * reranked
     for n, (finding, passage) in enumerate(zip(pool, passages, strict=True)):
         quote = finding.evidence.quote
-        said, headed, near = (set(content_words(text)) for text in (quote, passage.context, passage.text))
-        if names:
-            merit[n] *= max(
-                1.3 if name <= said else 1.15 if name <= headed else 0.8 if name <= near else 0.3 for name in names
-            )
+        merit[n] *= max((_naming(name, quote, passage) for name in names), default=1.0)
         merit[n] += (
             0.03 * bool(names_in(quote)) + 0.02 * bool(re.search(r"\d", quote)) + 0.04 * (finding.evidence.start < 400)
         )

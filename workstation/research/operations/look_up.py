@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from workstation.core.claims import Finding
-from workstation.evidence.answers import kind_fit, same_answer
+from workstation.evidence.answers import expected_kind, kind_fit, same_answer
+from workstation.evidence.question import holds, parse_question, stems_of
 from workstation.evidence.reading import read_answers
 from workstation.evidence.reconcile import reconcile
 from workstation.evidence.words import STOP_WORDS, content_words, is_ordinary, plain_words, stem
@@ -25,6 +26,10 @@ WORTH_SAYING = 0.22
 """An inferred answer below this is "not found"."""
 DIRECT_BONUS = 1.2
 """One passage that says it all is preferred to a chain of the same strength."""
+CERTAIN = 0.8
+CONFLICT_BONUS = 1.4
+ONE_HOP_WORDS = 4
+"""Besides names, and the word for the kind of answer."""
 WEAKEST_LEAD = 0.06
 LEADS_A_DESCRIPTION = 3
 LEADS_A_QUESTION = 4
@@ -101,6 +106,7 @@ def replan(inquiry: Inquiry, track: Track) -> None:
         and not inquiry.children(track)
         and not track.description
         and _strength(_direct(track)) < SURE
+        and not _is_one_hop(track)
     ):
         decompose(inquiry, track, loosely=True)
 
@@ -120,6 +126,8 @@ def conclude(inquiry: Inquiry, track: Track, *, guess: bool = False) -> Conclusi
         trust = min(
             (_trust_in_direct(inquiry, direct, child) for child in children if child.description), default=DIRECT_BONUS
         )
+        # A guess from two passages must not hide that the sources conflict.
+        trust *= CONFLICT_BONUS if track.assessment.conflicts and trust >= 1 else 1
         routes += [(direct.strength * trust, direct)] if trust else []
     return max(routes, key=lambda route: route[0])[1] if routes else None
 
@@ -144,6 +152,9 @@ def _trust_in_direct(inquiry: Inquiry, direct: Conclusion, first: Track) -> floa
     if firm and leads[0].strength >= 0.4 and same_answer(leads[0].name, direct.answer or ""):
         return 0.0
     parent = inquiry.tracks[str(first.topic.parent)]
+    if first.question.text.startswith("What") and direct.strength >= CERTAIN and _is_one_hop(parent):
+        # "The first season of X" is a thing that needs no name of its own.
+        return DIRECT_BONUS
     rest = {
         word: weight
         for word, weight in inquiry.weights(parent.question.text).items()
@@ -199,10 +210,21 @@ def _chain_is_open(inquiry: Inquiry, track: Track) -> bool:
 def _needs_a_bridge(inquiry: Inquiry, track: Track) -> bool:
     if not inquiry.settings.follow_leads or track.scope.strict or track.lead or track.figure or not track.hits:
         return False
+    if _is_one_hop(track):
+        return False
     direct = _direct(track)
     best = direct.claims[0].evidence[0].passage if direct else track.ranked()[0].passage
     covered = share(inquiry.weights(track.question.text), set(content_words(best.in_context)))
     return len(track.question.words) >= 4 and (_strength(direct) < SURE or covered < 0.85)
+
+
+def _is_one_hop(track: Track) -> bool:
+    """Whether the question is short, and one passage has all its words. If that gives no answer, no lead will."""
+    asked = parse_question(track.question.text)
+    wanted = {term.stem for term in asked.terms if expected_kind(f"What {term.word}?") == "thing"}
+    is_short = len(wanted - set(content_words(" ".join(track.question.named)))) <= ONE_HOP_WORDS
+    passages = (stems_of(hit.passage.in_context) for hit in track.ranked()[:5])
+    return is_short and any(all(holds(stems, stem) for stem in wanted) for stems in passages)
 
 
 def _follow_names(inquiry: Inquiry, track: Track) -> None:

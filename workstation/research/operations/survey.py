@@ -13,7 +13,7 @@ from workstation.research.inquiry import Inquiry
 from workstation.research.leads import COMMON_NAME
 from workstation.research.plan import Move, Query
 from workstation.research.question import Question
-from workstation.research.statements import choose, statements_in, subject_names, subject_of
+from workstation.research.statements import choose, other_words, statements_in, subject_names, subject_of
 from workstation.research.track import Conclusion, Part, Track
 
 UNEXPLAINED_NAMES = 3
@@ -31,7 +31,11 @@ def queries(inquiry: Inquiry, track: Track) -> Iterator[list[Query]]:
         return Query(text, track.id, move, private, track.scope.documents if track.scope.strict else (), phrase)
 
     if track is root and not track.sent:
-        yield [query(subject, "ask"), *(query(subject, "narrow", name) for name in subject_names(inquiry, root)[:2])]
+        yield [
+            query(subject, "ask"),
+            *(query(subject, "narrow", name) for name in subject_names(inquiry, root)[:2]),
+            *(query(wording, "expand") for wording in other_words(inquiry, root)[:3]),
+        ]
     elif track is root and track.growing:
         newest = [name for claim in track.assessment.claims[-6:] for name in names_in(claim.evidence[0].quote)]
         yield [query(f"{subject} {' '.join(dict.fromkeys(newest[:4]))}", "expand")]
