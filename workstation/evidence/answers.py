@@ -25,7 +25,7 @@ _HEADS: dict[Kind, str] = {
     "length weight capacity temperature speed distance area volume headcount margin quantity extension threshold",
     "person": "person actor actress author director singer writer founder manager president chairman chair ceo",
     "firm": "company firm supplier vendor contractor customer client charity bank insurer manufacturer agency haulier "
-    "organisation organization",
+    "organisation organization competitor",
     "place": "place town city country county state region village location address province continent birthplace",
     "reason": "reason cause purpose",
 }

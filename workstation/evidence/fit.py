@@ -106,11 +106,20 @@ def subject_fit(question: Question, setting: Setting, quote: str, answer: str) -
         "name_far": max((_lack(name, setting.nearby) for name in question.names), default=0.0),
         "name_absent": float(any(not name & setting.document for name in question.names)),
         "other_name": float(bool(unsaid and others)),
-        # The passage names the subject elsewhere, and this sentence has moved on to someone else.
-        "moved_on": float(bool(others) and any(name <= stems_of(setting.passage.text) for name in unsaid)),
+        "moved_on": float(_has_moved_on(question, setting, quote, others)),
         "focus_unsaid": _lack(question.focus, own | stems_of(answer)),
         "focus_absent": _lack(question.focus, setting.nearby),
     }
+
+
+def _has_moved_on(question: Question, setting: Setting, quote: str, others: Sequence[str]) -> bool:
+    """Whether the document names the subject elsewhere, but this sentence or section is about someone else."""
+    section = section_names(setting.passage)
+    unsaid = [name for name in question.names if not name & stems_of(" ".join([quote, *section]))]
+    opens = any(quote.startswith(name) for name in others)
+    in_text = any(name <= stems_of(setting.passage.text) for name in unsaid)
+    is_headed = any(name in others and name == setting.passage.place.headings[-1] for name in section)
+    return (opens and in_text) or (is_headed and bool(unsaid) and len(unsaid) == len(question.names))
 
 
 def _lack(wanted: frozenset[str], stems: frozenset[str]) -> float:

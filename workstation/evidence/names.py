@@ -15,7 +15,7 @@ _HONORIFICS = frozenset("mr mrs ms miss dr prof professor sir dame".split())  # 
 LEGAL_FORMS = frozenset("ltd limited inc plc llc llp gmbh corp corporation co company ag sa".split())  # noqa: SIM905
 # Everyday words that often open a sentence just before a name, and are no part of it.
 _OPENERS = frozenset("yesterday today later meanwhile like unlike despite dear ask see call contact tell".split())  # noqa: SIM905
-_CALENDAR = frozenset({*MONTHS, *WEEKDAYS, *(day + "s" for day in WEEKDAYS)})
+_CALENDAR = frozenset({"easter", "christmas", *MONTHS, *WEEKDAYS, *(day + "s" for day in WEEKDAYS)})
 
 _TOKEN = re.compile(
     r"(?:[^\W\d_]\.){2,}|(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Mt|[A-Z])\.(?= [^\W\d_])|&|\w+(?:(?:[-/]|['’](?!s\b)"

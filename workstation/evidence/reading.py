@@ -73,7 +73,7 @@ def candidates(
     # In a lone passage a name may be left unsaid. Beside others that have it, this one is about something else.
     is_named = any(all(name <= setting.nearby for name in asked.names) for setting in settings)
     for one in found:
-        one.features["named_elsewhere"] = is_named * max(one.features["name_absent"], one.features["moved_on"])
+        one.features["named_elsewhere"] = is_named * one.features["name_absent"]
     for wording in dict.fromkeys(one.question for one in found):
         group = [one for one in found if one.question == wording]
         for one, relevance in zip(group, scorers.rerank(wording, [one.premise for one in group]), strict=True):

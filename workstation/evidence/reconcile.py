@@ -56,7 +56,7 @@ def _answered(question: Question, groups: list[Group], context: Context) -> Asse
         # A source that has given one side does not give another: that is the reader's second choice.
         taken = {one.id for side in sides for one in side.documents}
         is_new = any(one.id not in taken for one in other.documents)
-        if is_new and in_conflict(question, leader, other, context):
+        if is_new and in_conflict(question, leader, other, context, further=len(sides) > 1):
             sides.append(other)
     # Two near-identical texts that differ in the very fact are at odds, whatever a third source says.
     for pair in combinations([one for one in tested if one.strength >= WEAKEST_TWIN], 2):

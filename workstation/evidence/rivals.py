@@ -22,13 +22,16 @@ WEAKEST_RIVAL = 0.15
 NAME_SHARE = 0.4
 # Two sentences this alike, each with a name of its own, say the same thing of two subjects.
 PARALLEL = 0.3
+# A third side must be this much surer: it warns of nothing new, and a wrong one upsets the preference.
+FURTHER_SIDE = 0.2
 # Sentences that share this much of their other words are one sentence.
 TWINS = 0.8
 # Amounts this far apart count different things, unless one is the other with its scale mistaken.
 FAR_APART = 100
 
 
-def in_conflict(question: Question, leader: Group, rival: Group, context: Context) -> bool:
+def in_conflict(question: Question, leader: Group, rival: Group, context: Context, *, further: bool = False) -> bool:
+    """`further` says that the conflict has two sides already."""
     if not could_conflict(question, leader, rival):
         return False
     if are_versions(leader, rival, context):
@@ -36,11 +39,12 @@ def in_conflict(question: Question, leader: Group, rival: Group, context: Contex
     if _is_off_the_subject(question, leader, rival, context):
         return False
     chance = probability(weights.RIVALS, rivalry(question, leader, rival, context))
-    if context.judge and abs(chance - context.settings.min_conflict) < CLOSE_CALL:
+    least = context.settings.min_conflict + FURTHER_SIDE * further
+    if context.judge and not further and abs(chance - least) < CLOSE_CALL:
         stance = context.judge(leader.best.statement, rival.best.statement)
         if stance is not None:
             return stance == "contradicts"
-    return chance >= context.settings.min_conflict
+    return chance >= least
 
 
 def are_twins(question: Question, a: Group, b: Group, context: Context) -> bool:

@@ -125,7 +125,7 @@ def _candidates(question: Question, setting: Setting, spans: Sequence[Span]) -> 
         features["withheld"] = float(is_withheld(quote))
         # The reader's "no answer" means most where the wording is the question's own, as in its training.
         features["refused"] = max(-features["margin"], 0) * features["covered"]
-        features["lone"] = float(_is_lone_figure(question, quote, answer))
+        features["lone"] = float(features["covered"] > 0 and _is_lone_figure(question, quote, answer))
         quote = with_parties(quote, setting)
         # A sentence that names its own subject must not borrow the question's from elsewhere.
         nearby = replace(setting, nearby=frozenset()) if features["other_name"] else setting

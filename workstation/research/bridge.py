@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workstation.core.claims import Certainty, Claim, Finding
 from workstation.core.documents import Hit, Passage
-from workstation.evidence.answers import kind_fit, same_answer
+from workstation.evidence.answers import kind_fit
 from workstation.evidence.fit import period_fit, setting_of
 from workstation.evidence.odds import Features, clamp, probability
 from workstation.evidence.question import parse_question
@@ -18,20 +18,24 @@ from workstation.research.track import Conclusion, Lead, Part, Track
 
 PAIRS_READ = 2
 SENTENCES_A_SIDE = 3
-# Set by hand, in the directions that a logistic fit on the tuning cases of two multi-hop sets gave.
+# A logistic fit on about 190 questions: two multi-hop sets, office questions, and questions that have no answer.
 _WEIGHTS = {
-    "bias": -4.8,
-    "margin": 2.6,
-    "coverage": 5,
-    "gain": 4,
-    "rank": -0.5,
-    "right_kind": 0.8,
-    "wrong_kind": -0.8,
-    "far": 0.6,
-    "lead": 1.2,
-    "echo": -2.5,
-    "withheld": -3,
-    "period_other": -2,
+    "bias": -2.74,
+    "margin": 0.9,
+    "behind": -1.01,
+    "relevance": 1.51,
+    "coverage": 0.33,
+    "own": 0.73,
+    "gain": 1.53,
+    "alone": -0.92,
+    "long": 1.26,
+    "wrong_kind": -1.79,
+    "far": 0.51,
+    "titled": 0.34,
+    "lead": 1.03,
+    "echo": -1.0,
+    "withheld": -3.0,
+    "period_other": -1.44,
 }
 
 
@@ -83,7 +87,7 @@ def _readings(inquiry: Inquiry, track: Track, pairs: Sequence[_Pair]) -> Iterato
     asked, weights = parse_question(question), inquiry.weights(question)
     alone = max(share(weights, content_words(hit.passage.in_context)) for hit in track.hits.values())
     read = zip(pairs, inquiry.scorers.read(question, texts), inquiry.scorers.rerank(question, texts), strict=True)
-    for rank, (pair, spans, relevance) in enumerate(read):
+    for pair, spans, relevance in read:
         for span in spans:
             answer = pair.text[span.start : span.end]
             piece = next((one for one in reversed(pair.pieces) if one.at <= span.start), None)
@@ -101,12 +105,9 @@ def _readings(inquiry: Inquiry, track: Track, pairs: Sequence[_Pair]) -> Iterato
                 "gain": min(share(weights, beside - said), 0.3),
                 "alone": alone,
                 "long": min(len(track.question.words), 12) / 12,
-                "rank": rank,
-                "right_kind": fit > 0,
                 "wrong_kind": fit < 0,
                 "far": piece.passage is pair.far,
                 "titled": is_title_of(pair.lead.name, pair.far.document),
-                "is_lead": same_answer(answer, pair.lead.name),
                 "lead": pair.lead.strength,
                 "echo": set(content_words(answer)) <= track.question.words,
                 "withheld": is_withheld(quote),
@@ -136,7 +137,10 @@ def _best_sentences(passage: Passage, weights: dict[str, float], name: set[str])
         words = set(content_words(passage.text[span[0] : span[1]]))
         return share(weights, words) + 0.3 * (name <= words) + 0.2 * (span[0] == 0)
 
-    return sorted(sorted(units(passage), key=merit, reverse=True)[:SENTENCES_A_SIDE])
+    # The other rows of a table are about other things.
+    rows = [span for span in units(passage) if name <= set(content_words(passage.text[span[0] : span[1]]))]
+    spans = rows if rows and passage.role == "table" else units(passage)
+    return sorted(sorted(spans, key=merit, reverse=True)[:SENTENCES_A_SIDE])
 
 
 def _conclusion(track: Track, reading: _Reading, strength: float) -> Conclusion:

@@ -17,7 +17,8 @@ _MODIFIER = r"(?:[a-z]+(?:al|est|ing)|first|second|third|last|main|former|curren
 
 _OWNED = re.compile(rf"(?:\b[Tt]he )?{NAME}['’]s? (?:{_MODIFIER} )?{_NOUN}(?: of (?:birth|death|origin))?")
 _ROLE_OF = re.compile(
-    rf"\b(?:the (?:{_NOUN} )?)?(?!birth |death |origin ){_NOUN} of (?:the )?(?:{_NOUN} ){{0,2}}{NAME}(?!{MASK}|['’]s)"
+    rf"\b(?:the (?:{_NOUN} )?)?(?!birth |death |origin |charge |behalf |front |terms |case |respect ){_NOUN} of"
+    rf" (?:the )?(?:{_NOUN} ){{0,2}}{NAME}(?!{MASK}|['’]s)"
 )
 _WITH_CLAUSE = re.compile(
     rf"(?=(\b(?:the|an?|this) (?:(?:{_NOUN}|{NAME}) ){{0,4}}?{_NOUN},? "
@@ -33,14 +34,14 @@ _DEFINITE = re.compile(r"\b(?:the|our|this) ")
 _BASE_VERBS = re.compile(
     r" (?:work|live|die|study|attend|graduate|play|join|leave|go|come|get|receive|win|earn|write|make|become|begin|"
     r"start|open|close|end|happen|take|have|use|cost|serve|speak|belong|marry|run|hold|employ|sell|buy|pay|"
-    r"own|last|handle|suffer|say|give|need|do)\b"
+    r"own|last|catch|fail|break|stop|cause|handle|suffer|say|give|need|do)\b"
 )
 _PREDICATE = re.compile(
     rf"(?: (?:first |last )?(?:[a-z]+ed|born|built|made|sold|held|known|written|taken|found|part))?"
     rf"(?: {_PREPOSITION})?\W*$"
 )
 _PASSIVE_CLAUSE = re.compile(r"[^?]*? (?:is|are|was|were) (?:\w+ed|born|found|held|built)\b(?! (?:to|by|as)\b)")
-_ASKS_FOR_IT = frozenset(content_words("name called type kind amount number much many total"))
+_ASKS_FOR_IT = frozenset(content_words("name called type kind amount number much many total long often"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,9 +92,9 @@ def _candidates(masked: str) -> Iterator[Description]:
     definite = sorted(_DEFINITE.finditer(masked), key=lambda one: (not _is_owner(masked, one.start()), -one.start()))
     for match in definite:
         end = _end(masked, match.start(), match.end())
-        if len(content_words(masked[match.start() : end].replace(MASK, "x"))) >= 2 and not _A_WHOLE.match(
-            masked, match.end()
-        ):
+        phrase = masked[match.start() : end]
+        words = len(content_words(phrase.replace(MASK, "x"))) + bool(re.search(r" of (?:our|the) ", phrase))
+        if words >= 3 and not _A_WHOLE.match(masked, match.end()):
             yield Description(match.start(), end, firm=False)
 
 

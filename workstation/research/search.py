@@ -22,6 +22,7 @@ LIKED_BONUS = 3.0
 REPEAT_OVERLAP = 0.85
 PER_NAMED_DOCUMENT = 2
 PER_LEAD = 3
+BEST_PASSAGES = 3
 MENTION_WITHIN = 5000
 CHECKED_FOR_SUCCESSORS = 6
 
@@ -166,5 +167,13 @@ def _useful(inquiry: Inquiry, track: Track, query: Query, hits: list[Hit]) -> li
         return [hit.passage for hit in fresh]
     if settings.relevance_filter and len(track.hits) > 1:
         floor = max(settings.relevance_threshold, max(hit.score for hit in track.hits.values()) - READING_WINDOW)
-        fresh = [hit for hit in fresh if hit.score >= floor or query.documents not in ((), track.scope.documents)]
+        is_aimed = query.documents not in ((), track.scope.documents)
+        fresh = [hit for hit in fresh if hit.score >= floor or is_aimed or _has_the_measure(track, hit.passage)]
     return [hit.passage for hit in fresh][: settings.useful_per_query]
+
+
+def _has_the_measure(track: Track, passage: Passage) -> bool:
+    """A report names its subject and date on its first page, and gives the figure further on without them."""
+    focus = parse_question(track.question.text).focus
+    in_a_best = any(hit.passage.document.id == passage.document.id for hit in track.ranked()[:BEST_PASSAGES])
+    return in_a_best and bool(focus & set(content_words(passage.text)))

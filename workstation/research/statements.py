@@ -44,7 +44,10 @@ _SECOND_PART = re.compile(r"(?i),? and (?:what|how|why)\b.*$")
 _THIS_DOCUMENT = re.compile(
     r"(?i)^(?:summari[sz]e\b ?)?(?:(?:this|the|it)\b)? ?(?:paper|document|file|report|text|article|book|note)?\W*$"
 )
-_FIELD = re.compile(r"(?:[\w-]+ ){0,2}[\w-]+: (?:\S+ ){0,7}\S+$|(?:Made|Dated|Issued|Agreed|Prepared) (?:on|by|\d)")
+_FIELD = re.compile(
+    r"(?:[\w-]+ ){0,2}[\w-]+: (?:\S+ ){0,7}\S+$|(?:Made|Dated|Issued|Agreed|Prepared|In force|Effective) (?:on|by"
+    r"|from|\d)"
+)
 """Such as "Author: Ann Lee, Safety Manager." It belongs to a document's head, and says nothing of its subject."""
 _ASIDE = re.compile(
     r"(?i)\b(?:I|I'm|I've|my|me|you|your|please)\b"

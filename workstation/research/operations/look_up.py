@@ -104,7 +104,7 @@ def replan(inquiry: Inquiry, track: Track) -> None:
         len(track.sent) == 1
         and not track.closed
         and not inquiry.children(track)
-        and not track.description
+        and not (track.description or track.lead)
         and _strength(_direct(track)) < SURE
         and not _is_one_hop(track)
     ):
@@ -188,6 +188,8 @@ def _chained(inquiry: Inquiry, track: Track, first: Track) -> Conclusion | None:
     for second in inquiry.children(first):
         found = conclude(inquiry, second, guess=True) if second.lead else None
         if not (found and second.lead and found.answer) or kind_fit(track.question.text, found.answer) < 0:
+            continue
+        if first.description and not first.description.firm and found.strength < WORTH_SAYING:
             continue
         lead = second.lead
         strength = found.strength**0.7 * min(1.0, 0.35 + 1.3 * lead.strength)
