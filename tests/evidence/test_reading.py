@@ -153,7 +153,10 @@ def test_language(text, code):
 
 
 def test_statements_are_whole_sentences_on_the_topic(papers):
-    text = "# Frost\n\nProtection:\n\nWind machines protect the blossom from frost on still nights. Lunch is served at noon."
+    text = (
+        "# Frost\n\nProtection:\n\nWind machines protect the blossom from frost on still nights. "
+        "Lunch is served at noon."
+    )
     shelf = papers({"frost.md": text})
     (found,) = read_statements("frost protection", shelf.passages(), shelf.scorers, limit=1)
     assert found.evidence.quote == "Wind machines protect the blossom from frost on still nights."
@@ -172,3 +175,24 @@ def test_statements_are_whole_sentences_on_the_topic(papers):
 )
 def test_a_question_and_its_answer_make_a_statement(question, given, statement):
     assert as_statement(question, given) == statement
+
+
+def test_a_code_that_differs_in_its_number_is_another_row(papers):
+    shelf = papers({"stock.csv": "Code,Supplier\nTR-17,Oxley Nurseries\nTR-31,Benn Growers\n"})
+    assert answer(shelf.assess("Who is the supplier of TR-31?")) == "Benn Growers"
+    assert answer(shelf.assess("Who is the supplier of TR-52?")) is None
+
+
+def test_the_next_person_in_a_paragraph_does_not_answer_for_the_first(papers):
+    text = (
+        "Marit Solvang has joined as our beekeeper.\n\nOdo Prewitt is our new foreman. He was "
+        "previously at Hallam Cider.\n"
+    )
+    shelf = papers({"news.md": f"# New faces\n\n{text}"})
+    assert answer(shelf.assess("Who was the previous employer of Odo Prewitt?")) == "Hallam Cider"
+    assert answer(shelf.assess("Who was the previous employer of Marit Solvang?")) is None
+
+
+def test_a_description_does_not_say_which_firm(papers):
+    shelf = papers({"review.md": "# Review\n\nThe press is serviced by an outside firm, twice a year.\n"})
+    assert answer(shelf.assess("Which firm services the press?")) is None

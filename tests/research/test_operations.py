@@ -52,6 +52,7 @@ def test_without_leads_no_topic_comes_from_the_evidence(ask):
     [
         ("Which was founded earlier, Dunmore Marine or Achill Yards?", "Achill Yards", "1950 is earlier than 1971"),
         ("By what percentage did revenue grow from 2022 to 2023?", "25.0%", "(£5 million - £4 million) / £4 million"),
+        ("Did revenue fall between 2022 and 2023?", "no", "£5 million - £4 million"),
         ("How many more passengers does the Petrel carry than the Fulmar?", "270", "420"),
         ("How many litres did the Petrel use in 2023 in total?", "2,300", "1,200 + 1,100"),
     ],
@@ -167,3 +168,17 @@ def test_a_named_company_and_year_choose_the_document_before_the_row(ask, tmp_pa
         (tmp_path / f"{company}_{year}.md").write_text(text)
     run, _ = ask("What was Skerrow's FY2023 COGS?", within=tmp_path)
     assert (run.answer, cited(run)) == ("345", {"Skerrow_2023.md"})
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which staff of Quorrel Lines are first aiders?",
+        "Give an overview of safety at Quorrel Lines.",
+        "Does Quorrel hold a lifeboat drill once a month?",
+    ],
+)
+def test_nothing_is_said_of_a_company_that_no_file_names(ask, question):
+    run, _ = ask(question)
+    assert run.status == "not_found"
+    assert "No document mentions Quorrel" in run.report

@@ -138,7 +138,7 @@ def stated_scale(text: str) -> float:
 def stated_unit(text: str) -> str:
     """The unit that a caption, header or question names without a figure, such as "(MWh)" or "in pounds"."""
     for match in re.finditer(rf"([£$€¥₹%])|(?:[(_]|\bin\s|,\s)({_UNIT})(?![\w²³'’])", text):
-        if match[1] or len(match[2]) > 1:
+        if match[1] or len(match[2]) > 1 or not match[2].isalpha():
             return _UNIT_OF[match[1] or " ".join(match[2].split())]
     return ""
 

@@ -12,7 +12,7 @@ from workstation.evidence.instructions import without_instructions
 from workstation.evidence.names import find_names, names_in
 from workstation.evidence.odds import Features, clamp
 from workstation.evidence.quantities import find_quantities
-from workstation.evidence.question import Question, is_past, name_stems, parse_question, stems_of
+from workstation.evidence.question import Question, holds, is_past, name_stems, parse_question, stems_of
 from workstation.evidence.statements import context_of, standing_span, units, without_dateline
 from workstation.evidence.timeline import date_of
 from workstation.evidence.times import find_times, from_iso, years_in
@@ -121,7 +121,7 @@ def _candidates(question: Question, setting: Setting, spans: Sequence[Span]) -> 
         quote = " ".join(passage.text[start:end].split())
         features = _answer_features(question, answer, span.margin, placed[0].margin if placed else span.margin)
         features |= subject_fit(question, setting, quote, answer) | period_fit(question, setting, quote, answer)
-        features["dateline"] = float(_is_dateline(passage, span))
+        features["dateline"] = float(_is_dateline(question, passage, span))
         features["withheld"] = float(is_withheld(quote))
         # The reader's "no answer" means most where the wording is the question's own, as in its training.
         features["refused"] = max(-features["margin"], 0) * features["covered"]
@@ -175,11 +175,12 @@ def _is_lone_figure(question: Question, quote: str, answer: str) -> bool:
     return sum(kind_fit(question.text, quote[one.start : one.end]) > 0 for one in figures) == 1
 
 
-def _is_dateline(passage: Passage, span: Span) -> bool:
+def _is_dateline(question: Question, passage: Passage, span: Span) -> bool:
     if span.start < len(passage.text) - len(without_dateline(passage.text)):
         return True
     dated, times = date_of(passage.document), find_times(passage.text[span.start : span.end])
-    labelled = re.search(r"(?i)\bdate of \w+: $", passage.text[: span.start])
+    before = re.split(r"[.\n] ?", passage.text[: span.start])[-1]
+    labelled = re.search(r"(?i)\bdate of \w+: $", before) or any(holds(question.stems, one) for one in stems_of(before))
     return bool(
         dated and times and not labelled and passage.start + span.start < HEAD and times[0].agrees(from_iso(dated))
     )

@@ -60,6 +60,8 @@ def _add_model_plan(inquiry: Inquiry, advisor: Advisor) -> None:
 
 def review(inquiry: Inquiry, advisor: Advisor) -> None:
     """Asks what is answered, irrelevant or new, and for better queries, once the built-in leads have had their turn."""
+    if advisor.model is None:
+        return
     waiting = [
         track
         for track in inquiry.tracks.values()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from workstation.core.claims import Claim
 
@@ -49,10 +50,15 @@ DIMENSIONS = (
 
 
 def dimension_of(claim: Claim) -> Dimension:
-    """By the sentence's own wording, then by its heading. What is left over says how things are done."""
+    """By the headings above the sentence, then by its own wording. What is left over says how things are done."""
     evidence = claim.evidence[0]
+    return _by_cue((*evidence.passage.place.headings[:0:-1], evidence.quote))
+
+
+@lru_cache(maxsize=1024)
+def _by_cue(texts: tuple[str, ...]) -> Dimension:
     in_order = (*DIMENSIONS[2:], *DIMENSIONS[:2])
-    for text in (*evidence.passage.place.headings[:0:-1], evidence.quote):
+    for text in texts:
         if found := next((dimension for dimension in in_order if dimension.cue.search(text)), None):
             return found
     return HOW

@@ -36,6 +36,8 @@ Term = float | Figure | Step
 class Formula:
     term: Term
     percent: bool = False
+    rises: bool | None = None
+    """For a closed question on a change: whether "yes" means that it is above zero."""
     interval: str = ""
     """If the figures are dates: the unit in which the time between them is wanted."""
 
@@ -52,7 +54,8 @@ _DEFINITION = re.compile(
     re.I,
 )
 _PERCENT = re.compile(r"%|\bper ?cent|\bgrowth\b|\bCAGR\b", re.I)
-_CHANGE = r"\b(?:grow(?:th|n)?|grew|changed?|increased?|decreased?|r[io]sen?|f[ae]ll(?:en)?|drop(?:ped)?|CAGR)\b"
+_RISE, _FALL = r"grow(?:th|n)?|grew|increased?|r[io]sen?", r"decreased?|declined?|f[ae]ll(?:en)?|drop(?:ped)?"
+_CHANGE = rf"\b(?:{_RISE}|{_FALL}|changed?|CAGR)\b"
 _MORE_THAN = re.compile(
     rf"(?i)how (?:many|much) (?P<word>more|less|fewer|higher|lower) .*?(?P<a>{NAME}|\d{{4}}).* than .*?(?P<b>{NAME}|"
     rf"\d{{4}})"
@@ -80,6 +83,14 @@ def find_formula(question: Question) -> Formula | None:
     }
     if definitions and isinstance(term := _parse(next(iter(definitions.values())), years[-1:], definitions), Step):
         return Formula(term, percent)
+    trend = re.search(rf"(?i)\b(?:{_RISE}|(?P<falls>{_FALL}))\b", question.masked)
+    if trend and len(years) == 2 and re.match(rf"(?i){AUXILIARY}\b", text) and not re.search(r"\bQ[1-4]\b", text):
+        measure = _measure(
+            re.sub(r"(?i)\b(?:there|any|its|our|their|period|compared to)\b", "", _without_subject(question))
+        )
+        return (
+            Formula(_change(measure, min(years), max(years), "", False), rises=not trend["falls"]) if measure else None
+        )
     if re.match(rf"(?i){AUXILIARY}\b|.*\b(?:why|who|which)\b", question.masked):
         return None
     if (interval := _INTERVAL.match(text)) and not YEAR.fullmatch(interval["a"] or ""):

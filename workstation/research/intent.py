@@ -63,7 +63,9 @@ def _asks_for_several(masked: str) -> bool:
     if re.match(r"(?i)who\b[^,]*\b(?:is|has|holds) an? ", masked) and MASK not in masked:
         return len(masked.split()) <= SHORT_PREDICATE
     head = re.match(rf"(?i)(?:which|what) ((?:\S+ ){{1,3}}?){AUXILIARY}\b|(?:which|what) are the\b", masked)
-    head = head or re.match(r"(?i)which ((?:[a-z]+ ){1,2}?)(?:[a-z]+ed|supply|use|work|hold|run|make|report)\b", masked)
+    head = head or re.match(
+        r"(?i)which ((?:[a-z]+ ){1,2}?)(?:[a-z]+ed|supply|use|work|hold|run|make|report|built|made|won)\b", masked
+    )
     noun = (head[1].split() if head[1] else asked_phrase(masked) or [""])[-1] if head else ""
     plural = noun.endswith("s") and not noun.endswith(_SINGULAR_S)
     return bool(head) and (plural or noun in ("people", "staff") or (MASK in noun and masked.startswith("Which ")))

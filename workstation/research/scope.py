@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from workstation.core.documents import Document
-from workstation.evidence.words import content_words
+from workstation.evidence.language import language_of
+from workstation.evidence.words import content_words, is_ordinary
 from workstation.research.question import Question, bare, find_years
 from workstation.research.vocabulary import abbreviates
 from workstation.sources.shelf import Shelf
@@ -46,6 +47,17 @@ def find_scope(question: Question, shelf: Shelf) -> Scope:
     close = {name: [one for one in found if is_title_of(name, one)] for name, found in named.items()}
     chosen = [one.id for found in close.values() for one in found[:MOST_DOCUMENTS]]
     return Scope(tuple(dict.fromkeys(chosen)), tuple(name for name, found in close.items() if found))
+
+
+def names_a_stranger(question: Question, scope: Scope, shelf: Shelf) -> bool:
+    """Whether every name in the question is unknown to the sources. Whatever they say is then about someone else."""
+    telling = [
+        [word for word in bare(name).split() if not is_ordinary(word)] or [bare(name)] for name in question.named
+    ]
+    # In another language, a capital need not mark a name.
+    if language_of(question.text) != "en":
+        return False
+    return bool(telling) and not scope.documents and not any(shelf.count(word) for words in telling for word in words)
 
 
 def _owns(name: str, found: Sequence[Document], shelf: Shelf) -> bool:

@@ -44,6 +44,8 @@ def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
     written = {figure: write_amount(value, str(found[figure].answer)) for figure, value in values.items()}
     steps = [f"{str(figure)[0].upper()}{str(figure)[1:]}: {one.answer}." for figure, one in found.items()]
     steps.append(f"{show(formula.term, written)} = {answer}")
+    if formula.rises is not None:
+        answer = "yes" if result and (result > 0) == formula.rises else "no"
     parts = tuple(part for one in found.values() for part in one.parts)
     return Conclusion(answer, min(one.strength for one in found.values()), parts, tuple(steps))
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from workstation.core.claims import CERTAINTY_VALUE, Assessment, Claim, Finding
 from workstation.evidence.answers import same_answer
 from workstation.evidence.quantities import find_quantities
+from workstation.evidence.question import parse_question, stems_of
 from workstation.evidence.reading import read_statements
-from workstation.evidence.statements import statement_of
+from workstation.evidence.statements import premise_of, statement_of
 from workstation.evidence.verdicts import Ruling, rule_on
 from workstation.research.bridge import as_claim
 from workstation.research.comparisons import Comparison
@@ -19,6 +20,8 @@ SAME_THING = 0.72
 # The entailment model is strict, so a statement holds well below one half.
 HOLDS = 0.25
 PASSAGES_FOR_A_RULING = 5
+# A "yes" or "no" from a quotation with less of the question than this was mostly about something else.
+ON_THE_POINT = 0.5
 
 
 def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
@@ -56,8 +59,9 @@ def _yes_or_no(inquiry: Inquiry, side: Track) -> Conclusion | None:
     statement, passages = side.question.text, [hit.passage for hit in side.ranked()[:PASSAGES_FOR_A_RULING]]
     key = ("ruling", statement, [passage.id for passage in passages])
     ruling = inquiry.journal.once(key, Ruling, lambda: rule_on(statement, passages, inquiry.context()))
-    # A doubtful contradiction is mostly a passage that speaks of something else.
-    if ruling.certainty is None or (ruling.certainty == "low" and ruling.verdict != "disputed"):
+    doubtful = ruling.certainty == "low" and ruling.verdict != "disputed"
+    said = stems_of(" ".join(map(premise_of, ruling.evidence[:1])))
+    if ruling.certainty is None or doubtful or parse_question(side.wording).coverage(said) < ON_THE_POINT:
         side.assessment = Assessment(closest=ruling.evidence[0] if ruling.evidence else None)
         return None
     answer = {"supported": "yes", "contradicted": "no", "disputed": "the sources disagree"}[ruling.verdict]

@@ -7,14 +7,14 @@ from workstation.evidence.answers import expected_kind, kind_fit, same_answer
 from workstation.evidence.question import holds, parse_question, stems_of
 from workstation.evidence.reading import read_answers
 from workstation.evidence.reconcile import reconcile
-from workstation.evidence.words import STOP_WORDS, content_words, is_ordinary, plain_words, stem
+from workstation.evidence.words import STOP_WORDS, content_words, plain_words, stem
 from workstation.research.bridge import as_claim, read_pairs
 from workstation.research.inquiry import Inquiry, share
 from workstation.research.leads import names_for, open_leads
 from workstation.research.plan import Move, Query
 from workstation.research.planner import decompose
-from workstation.research.question import bare
 from workstation.research.rows import find_figure
+from workstation.research.scope import names_a_stranger
 from workstation.research.totals import find_total
 from workstation.research.track import Conclusion, Lead, Part, Track
 from workstation.research.vocabulary import synonyms_in
@@ -120,7 +120,7 @@ def conclude(inquiry: Inquiry, track: Track, *, guess: bool = False) -> Conclusi
         for found in (*chains, track.inferred)
         if found and (guess or found.strength >= WORTH_SAYING)
     ]
-    if routes and _names_a_stranger(inquiry, track):
+    if routes and names_a_stranger(track.question, track.scope, inquiry.shelf):
         routes = []
     if direct := _direct(track) or (_weak(track) if guess else None):
         trust = min(
@@ -130,17 +130,6 @@ def conclude(inquiry: Inquiry, track: Track, *, guess: bool = False) -> Conclusi
         trust *= CONFLICT_BONUS if track.assessment.conflicts and trust >= 1 else 1
         routes += [(direct.strength * trust, direct)] if trust else []
     return max(routes, key=lambda route: route[0])[1] if routes else None
-
-
-def _names_a_stranger(inquiry: Inquiry, track: Track) -> bool:
-    """Whether every name in the question is unknown to the sources. No chain of leads can then be about it."""
-    names = [bare(name) for name in track.question.named]
-    telling = [[word for word in name.split() if not is_ordinary(word)] or [name] for name in names]
-    return (
-        bool(names)
-        and not track.scope.documents
-        and not any(inquiry.shelf.count(word) for words in telling for word in words)
-    )
 
 
 def _trust_in_direct(inquiry: Inquiry, direct: Conclusion, first: Track) -> float:

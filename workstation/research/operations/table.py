@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workstation.research.inquiry import Inquiry
 from workstation.research.operations import calculate, collect, compare, look_up, survey
 from workstation.research.plan import Query
+from workstation.research.scope import names_a_stranger
 from workstation.research.track import Conclusion, Track
 
 _SEARCHING = {"look_up": look_up, "follow": look_up, "collect": collect, "survey": survey}
@@ -33,5 +34,12 @@ def replan(inquiry: Inquiry, track: Track) -> None:
 
 def conclude(inquiry: Inquiry, track: Track) -> Conclusion | None:
     operation = track.topic.operation
+    # A look-up weighs the subject in each quotation. The other operations would answer for anyone.
+    if (
+        operation != "look_up"
+        and inquiry.shelf.size() > 1
+        and names_a_stranger(track.question, track.scope, inquiry.shelf)
+    ):
+        return None
     found: Conclusion | None = {**_SEARCHING, **_COMBINING}[operation].conclude(inquiry, track)
     return found

@@ -1,0 +1,57 @@
+"""Questions that join prose to tables, on more files of the invented Skerrow Ferries."""
+
+import pytest
+
+FILES = {
+    "scrape.md": "# Scrape at the slipway\n\nWritten 3 June 2024\n\nOn 2 June 2024 a tender, fleet "
+    "number 7114, hit the "
+    "slipway. Nobody was hurt.\n",
+    "storm.md": "# Storm damage\n\nWritten 20 July 2024\n\nThe storm happened on 14 July 2024, and "
+    "took the cafe's roof.\n",
+    "tenders.csv": "Fleet no,Berth,Owner\n7112,North,Skerrow Ferries\n7114,South,Ardle "
+    "Leasing\n7120,North,Moy Capital\n",
+    "faults.csv": "month,Petrel faults,Fulmar faults\n2024-01,4,9\n2024-02,3,7\n2024-03,5,8\n2025-01,6,1\n",
+    "diesel-litres.csv": "Depot,2023,2024\nPortlairg,21000,20500\nInverbeg,9000,8200\n",
+    "grants.csv": "Funder,Year,Amount (£)\nIsles Trust,2024,120000\nPier Fund,2024,8000\nIsles Trust,2023,500\n",
+    "capital.csv": "Scheme,Sponsor,Budget\nCormorant,U. Tolan,4000\nSamphire,P. Osk,9000\n",
+    "piers.md": "# Our piers: Portlairg and Inverbeg\n\n## Portlairg\n\nThe pier has a crane and a "
+    "heated waiting room for "
+    "passengers.\n\n## Inverbeg\n\nOur smallest pier dries out at low water on most days.\n",
+}
+
+
+@pytest.fixture(scope="module")
+def office(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("office")
+    for name, text in FILES.items():
+        (folder / name).write_text(text, "utf-8")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Who owns the tender that hit the slipway?", "Ardle Leasing"),
+        ("How many faults did the Fulmar have over the whole of 2024?", "24"),
+        ("How many litres of diesel did the two depots use between them in 2024?", "28,700"),
+        ("What is the total amount of the grants in 2024?", "£128,000"),
+        ("How many days after the scrape at the slipway did the storm happen?", "42 days"),
+        ("List all the projects.", "Cormorant; Samphire"),
+    ],
+)
+def test_prose_and_tables_answer_together(ask, office, question, answer):
+    run, _ = ask(question, within=office)
+    assert run.answer.startswith(answer)
+
+
+def test_a_survey_of_one_site_leaves_out_the_section_on_another(ask, office):
+    run, _ = ask("Brief me on Portlairg.", within=office)
+    assert "crane" in run.report
+    assert "smallest pier" not in run.report
+
+
+def test_a_quoted_row_is_cited_by_its_own_number(ask, office):
+    run, _ = ask("Who is the owner of 7120?", within=office)
+    assert run.answer == "Moy Capital"
+    assert "row 4" in run.to_json()["claims"][0]["evidence"][0]["place"]
+    assert "row 4" in run.sources[0].place
