@@ -55,3 +55,17 @@ def test_a_quoted_row_is_cited_by_its_own_number(ask, office):
     assert run.answer == "Moy Capital"
     assert "row 4" in run.to_json()["claims"][0]["evidence"][0]["place"]
     assert "row 4" in run.sources[0].place
+
+
+def test_a_long_report_gives_the_very_row_that_is_asked_for(ask, tmp_path):
+    prose = "\n\n".join(
+        f"In week {n} the ferries sailed as the timetable says, whatever the weather." for n in range(800)
+    )
+    (tmp_path / "Skerrow annual report 2024.md").write_text(
+        "# Skerrow annual report 2024\n\n## Highlights\n\n(in millions, except per share amounts)\n\n"
+        "| | 2024 | 2023 |\n|---|---|---|\n| Net income | 3.81 | 2.56 |\n\n## Accounts\n\n(in millions)\n\n"
+        "| | 2024 | 2023 |\n|---|---|---|\n| Other current assets | 12 | 11 |\n| Total current assets | 340 | 310 |\n"
+        f"| Net earnings | 76 | 51 |\n\n## Diary\n\n{prose}\n"
+    )
+    assert ask("What were Skerrow's total current assets in 2024?", within=tmp_path)[0].answer.startswith("340")
+    assert ask("What was Skerrow's net income in 2024?", within=tmp_path)[0].answer.startswith("76")

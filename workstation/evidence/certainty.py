@@ -12,6 +12,7 @@ from workstation.evidence.origins import count_origins
 from workstation.evidence.question import Question, is_past
 from workstation.evidence.timeline import stated_on, successors_of
 from workstation.evidence.times import from_iso, in_words
+from workstation.evidence.versions import is_in_force
 
 # Set by benchmarks/calibration.py, so that "high" is right at least nine times in ten.
 HIGH_STRENGTH = 0.85
@@ -20,7 +21,8 @@ MEDIUM_STRENGTH = 0.6
 MEDIUM_AGREEMENT = 0.5
 
 _HEDGE = re.compile(
-    r"\b(?:might|perhaps|possibly|probably|apparently|reportedly|allegedly|rumou?red|unconfirmed|provisional(?:ly)?"
+    r"\b(?:might|perhaps|possibly|probably|apparently|reportedly|allegedly|rumou?red|unconfirmed|provisionally|(?:is"
+    r"|are) provisional"
     r"|preliminary|(?:is|are) (?:expected|thought|believed|estimated) to|I (?:think|expect|guess|believe|gather)"
     r"|may (?:well )?have|could (?:be|have))\b",
     re.IGNORECASE,
@@ -32,7 +34,7 @@ def claim_of(
 ) -> Claim:
     supporting, contradicting = group.origins, count_origins(against)
     agreement = supporting / (supporting + 2 * contradicting)
-    notes = [*filter(None, (_superseded(group, context), _hedged(group)))]
+    notes = [*filter(None, (_superseded(group, context) or _not_in_force(group), _hedged(group)))]
     if not outdated and (stale := _stale(question, group, context)):
         notes.append(stale)
     checked = can_check(group.best.evidence.passage.text, context.scorers) and can_check(question.text, context.scorers)
@@ -62,6 +64,11 @@ def _superseded(group: Group, context: Context) -> str | None:
         return None
     name = re.split(r"[\\/]", chain[-1].name)[-1] if chain[-1].document_id else chain[-1].name
     return f"{group.documents[0].name} is superseded by {name}."
+
+
+def _not_in_force(group: Group) -> str | None:
+    statuses = [one.meta.fields.get("status") if not is_in_force(one) else None for one in group.documents]
+    return f"The source's status is “{statuses[0]}”." if all(statuses) else None
 
 
 def _hedged(group: Group) -> str | None:

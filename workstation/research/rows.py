@@ -44,6 +44,8 @@ def find_figure(inquiry: Inquiry, track: Track) -> Finding | None:
     measure = figure.measure if figure and figure.year else YEAR.sub("", track.wording)
     wordings = [_words(text) for text in _rewordings(inquiry, measure)]
     cells = [cell for document in track.scope.documents for cell in _cells(inquiry, document, year, wordings)]
+    if not re.search(r"(?i)per\b.*\bshare|\bEPS\b|ratio|rate", measure):
+        cells = [cell for cell in cells if not _is_per_share(cell)]
     if not cells:
         return None
     where = synonyms_in(f"{question.text} {question.aside}", inquiry.settings.synonyms)
@@ -107,7 +109,15 @@ def _rewordings(inquiry: Inquiry, measure: str) -> list[str]:
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(word for word in content_words(re.sub(r"\([^()]*\)", "", text)) if word.isalpha()) - _NOT_A_MEASURE
+    text = re.sub(r"\([^()]*\)", "", text)
+    # Small words that no keyword search needs, but that make a row another one: "Other assets", "Income before tax".
+    qualifiers = re.findall(r"\b(?:other|before|after|per)\b", text.lower())
+    return frozenset(word for word in (*content_words(text), *qualifiers) if word.isalpha()) - _NOT_A_MEASURE
+
+
+def _is_per_share(cell: _Cell) -> bool:
+    """A table "in millions, except per share" may repeat a label for the amount per share."""
+    return "per share" in cell.passage.caption.lower() and bool(re.fullmatch(r"\D*\d{1,2}\.\d\d\D*", cell.value))
 
 
 def _digits(value: str) -> str:
@@ -131,5 +141,5 @@ def _cells(inquiry: Inquiry, document: str, year: int, wordings: list[frozenset[
                 ),
                 None,
             )
-            if value and match >= SAME_MEASURE:
+            if value and match >= SAME_MEASURE and ("other" in words) == ("other" in wanted):
                 yield _Cell(passage, (start, end), value, match)

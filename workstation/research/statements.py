@@ -16,9 +16,11 @@ from workstation.core.documents import Passage
 from workstation.evidence.fit import section_names
 from workstation.evidence.names import names_in
 from workstation.evidence.statements import finding_at, is_whole, leans_back, standing_span, units
+from workstation.evidence.versions import is_in_force
 from workstation.evidence.words import content_words
 from workstation.research.inquiry import Inquiry
 from workstation.research.intent import REQUEST
+from workstation.research.key_documents import opening_of, standing_of
 from workstation.research.question import AUXILIARY
 from workstation.research.track import Track
 from workstation.research.vectors import Vector, unit
@@ -31,7 +33,11 @@ SAME_POINT, SAME_CLAIM = 0.8, 0.92
 # The costs and the floors are in units of cosine, and were set by reading surveys of office files and of proposals.
 LIKENESS_COST = 0.2
 CROWDING_COST = 0.035
-SUPERSEDED_COST = 0.12
+OPENING_BONUS = 0.05
+KEY_DOCUMENTS = 3
+SHORTEST_WITHOUT_A_FIGURE = 7
+"""In words."""
+BEST_FEW = 8
 SHARE_OF_BEST = 0.5
 PADDING = 0.3
 """The report ends when the next statement, less its costs, has under this share of the best one's merit."""
@@ -51,7 +57,8 @@ _FIELD = re.compile(
 """Such as "Author: Ann Lee, Safety Manager." It belongs to a document's head, and says nothing of its subject."""
 _ASIDE = re.compile(
     r"(?i)\b(?:I|I'm|I've|my|me|you|your|please)\b"
-    r"|^(?:but|and|so|or|also|then|otherwise|instead)\b|\b(?:above|below|as follows)\b"
+    r"|^(?:but|and|so|or|also|then|otherwise|instead|in fact|consequently|additionally|e\.g|for example|note)\b"
+    r"|\b(?:above|below|as follows)\b"
 )
 
 
@@ -104,6 +111,8 @@ def statements_in(passages: Sequence[Passage]) -> list[Finding]:
 
 
 def _stands_alone(sentence: str) -> bool:
+    if len(sentence.split()) < SHORTEST_WITHOUT_A_FIGURE and not re.search(r"\d|(?<= )[A-Z][a-z]", sentence):
+        return False
     return not (leans_back(sentence) or "\n" in sentence or _FIELD.match(sentence))
 
 
@@ -115,6 +124,8 @@ def choose(inquiry: Inquiry, track: Track) -> list[Finding]:
     merit = _merits(inquiry, track, vectors)
     if merit is None:
         return []
+    # One outstanding sentence must not raise the bar for all the others.
+    top = float(np.sort(merit)[-BEST_FEW:].mean())
     documents = [finding.evidence.passage.document.id for finding in pool]
     # With few documents, many statements from each is the point.
     crowding = CROWDING_COST * min(
@@ -122,11 +133,11 @@ def choose(inquiry: Inquiry, track: Track) -> list[Finding]:
     )
     likeness, crowd, chosen = np.zeros(len(pool)), Counter[str](), list[int]()
     words = REPORT_WORDS * (2 if inquiry.depth == "deep" else 1)
-    left = [n for n in range(len(pool)) if merit[n] >= SHARE_OF_BEST * merit.max()]
+    left = [n for n in range(len(pool)) if merit[n] >= SHARE_OF_BEST * top]
     while words > 0 and left:
         worth = {n: merit[n] - LIKENESS_COST * likeness[n] - crowding * crowd[documents[n]] for n in left}
         best = max(worth, key=worth.__getitem__)
-        if worth[best] < PADDING * merit.max():
+        if worth[best] < PADDING * top:
             break
         chosen.append(best)
         words -= len(pool[best].evidence.quote.split())
@@ -137,7 +148,9 @@ def choose(inquiry: Inquiry, track: Track) -> list[Finding]:
     repeats = [
         n for n in range(len(pool)) if likeness[n] >= SAME_CLAIM and not any(_overlap(pool[n], pool[m]) for m in chosen)
     ]
-    return [replace(pool[n], strength=0.6 + 0.35 * max(float(merit[n] / merit.max()), 0)) for n in chosen + repeats]
+    return [
+        replace(pool[n], strength=0.5 + 0.42 * max(float(merit[n] / merit.max()), 0) ** 2) for n in chosen + repeats
+    ]
 
 
 def most_telling(inquiry: Inquiry, track: Track, claims: Sequence[Claim]) -> list[Claim]:
@@ -146,16 +159,30 @@ def most_telling(inquiry: Inquiry, track: Track, claims: Sequence[Claim]) -> lis
     wordings = [subject_of(inquiry, track), *other_words(inquiry, track)[:2]]
     # The quotation alone, since it will stand at the head of the report without its title.
     scores = np.max([inquiry.scorers.rerank(wording, quotes) for wording in wordings], axis=0)
-    merits = {
-        claim: score + 12 * claim.strength - 6 * claim.outdated - 3 * bool(_ASIDE.search(claim.evidence[0].quote))
-        for claim, score in zip(claims, scores, strict=True)
-    }
+    merits = dict(zip(claims, map(float, scores), strict=True))
+    for claim, quote in zip(claims, quotes, strict=True):
+        passage = claim.evidence[0].passage
+        merits[claim] += 14 * claim.strength + 6 * (passage.id in track.openings) - 3 * bool(_ASIDE.search(quote))
+        merits[claim] -= 9 * (claim.outdated or not is_in_force(passage.document))
     return sorted(claims, key=lambda claim: -merits[claim])
 
 
 def _overlap(one: Finding, other: Finding) -> bool:
     a, b = one.evidence, other.evidence
     return a.passage.document.id == b.passage.document.id and a.start < b.end and b.start < a.end
+
+
+def key_openings(inquiry: Inquiry, track: Track) -> list[Passage]:
+    """How the documents that are most about the subject begin. A search finds their details, and misses the gist."""
+    if not track.findings:
+        return []
+    standing = standing_of(inquiry, track.findings, _subject_vector(inquiry, track), past=bool(track.question.years))
+    best = sorted((one for one in standing if standing[one] > OPENING_BONUS), key=lambda one: -standing[one])
+    return [opening for document in best[:KEY_DOCUMENTS] if (opening := opening_of(inquiry, document))]
+
+
+def _subject_vector(inquiry: Inquiry, track: Track) -> Vector:
+    return unit(inquiry.embed([subject_of(inquiry, track), *other_words(inquiry, track)], query=True).mean(axis=0))
 
 
 def _naming(name: set[str], quote: str, passage: Passage) -> float:
@@ -177,7 +204,7 @@ def _merits(inquiry: Inquiry, track: Track, vectors: Vector) -> Vector | None:
     headings = inquiry.embed([passage.context for passage in passages])
     means = {one: unit(vectors[ids == one].mean(axis=0)) for one in dict.fromkeys(ids)}
     around = np.stack([unit(means[one] + 0.5 * heading) for one, heading in zip(ids, headings, strict=True)])
-    subject = unit(inquiry.embed([subject_of(inquiry, track), *other_words(inquiry, track)], query=True).mean(axis=0))
+    subject = _subject_vector(inquiry, track)
     reranked = np.array([np.clip(track.hits[one].score if one in track.hits else -11, -11, 5) + 11 for one in ids]) / 16
     if max((vectors @ subject).max(), (around @ subject).max()) < ON_THE_SUBJECT and reranked.max() < 0.5:
         return None
@@ -185,12 +212,11 @@ def _merits(inquiry: Inquiry, track: Track, vectors: Vector) -> Vector | None:
     best = list(dict.fromkeys(ids[np.argsort(-(around @ subject + 0.2 * reranked), kind="stable")]))[:FEEDBACK_PASSAGES]
     focus = unit(subject + 0.6 * unit(np.mean([means[one] for one in best], axis=0)))
     merit = 0.45 * vectors @ focus + 0.45 * around @ focus + 0.1 * reranked
+    standing = standing_of(inquiry, pool, subject, past=bool(track.question.years))
     for n, (finding, passage) in enumerate(zip(pool, passages, strict=True)):
         quote = finding.evidence.quote
         merit[n] *= max((_naming(name, quote, passage) for name in names), default=1.0)
-        merit[n] += (
-            0.03 * bool(names_in(quote)) + 0.02 * bool(re.search(r"\d", quote)) + 0.04 * (finding.evidence.start < 400)
-        )
+        merit[n] += standing[passage.document] + 0.03 * bool(names_in(quote)) + 0.02 * bool(re.search(r"\d", quote))
+        merit[n] += OPENING_BONUS * (finding.evidence.start < 400 or passage.id in track.openings)
         merit[n] -= 0.06 * bool(_ASIDE.search(quote)) + 0.05 * (len(quote.split()) < 9)
-        merit[n] -= SUPERSEDED_COST * (passage.document.id in inquiry.successors and not track.question.years)
     return merit.astype(np.float32) if merit.max() > 0.15 else None

@@ -97,6 +97,8 @@ class Track:
     assessment: Assessment = field(default_factory=Assessment)
     inferred: Conclusion | None = None
     """An answer that no single passage gives: from two passages read together, or from a table's rows."""
+    openings: set[str] = field(default_factory=set)
+    """In a survey: the passages with which its key documents begin."""
     growing: bool = False
     """The last search added to a list or survey."""
     closed: bool = False

@@ -13,7 +13,7 @@ from workstation.research.inquiry import Inquiry
 from workstation.research.leads import COMMON_NAME
 from workstation.research.plan import Move, Query
 from workstation.research.question import Question
-from workstation.research.statements import choose, other_words, statements_in, subject_names, subject_of
+from workstation.research.statements import choose, key_openings, other_words, statements_in, subject_names, subject_of
 from workstation.research.track import Conclusion, Part, Track
 
 UNEXPLAINED_NAMES = 3
@@ -54,6 +54,10 @@ def read(inquiry: Inquiry, track: Track) -> None:
         track.findings += found
         root.read |= track.read
         root.hits = track.hits | root.hits
+    openings = key_openings(inquiry, root)
+    root.findings += statements_in([passage for passage in openings if passage.id not in root.read])
+    root.openings |= {passage.id for passage in openings}
+    root.read |= root.openings
     root.assessment = reconcile(root.question.text, choose(inquiry, root), inquiry.context())
     track.growing = track is root and len({claim.text for claim in root.assessment.claims} - before) >= STILL_GROWING
 
