@@ -17,6 +17,9 @@ PASSAGE_PIECES = 205
 # A row is kept whole even when it overflows, because totals need it. Beyond this it is prose that sits in a cell.
 _LONGEST_ROW = 4 * PASSAGE_PIECES
 _LONE_HEADINGS_CHARACTERS = 2 * PASSAGE_PIECES
+# A line such as "(in millions)" just above a table belongs to each of its figures.
+_GIVES_A_UNIT = re.compile(r"(?i)\bin (?:\w+ |[£$€] ?)?(?:thousand|million|billion)s\b|[£$€] ?(?:['’]?000s?|m|bn|k)\b")
+_LONGEST_UNIT_LINE = 120
 _PIECE = re.compile(r"[A-Z]{2,3}|[A-Za-z][a-z]{0,7}|\d{1,3}|\S")
 
 _Span = tuple[int, int, int]
@@ -87,9 +90,11 @@ class _Writer:
             self._add(offset + start, offset + end, size, at, block.role)
 
     def table(self, block: Table) -> None:
+        above = self._pieces[-1].strip() if self._open and self._open.role == "body" else ""
         self._open = None
         self._tables += 1
         headers, caption = [clean(header) for header in block.headers], one_line(block.caption)
+        caption = caption or (above if len(above) <= _LONGEST_UNIT_LINE and _GIVES_A_UNIT.search(above) else "")
         at = block.at
         for index, row in enumerate(block.rows):
             text = write_row(headers, [clean(cell) for cell in row])
