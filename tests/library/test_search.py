@@ -4,7 +4,7 @@ import pytest
 
 from ingest.read import read_file
 from tests.library.shelves import names, notes, write
-from workstation.api.library import make_filters
+from workstation.api.filters import make_filters
 from workstation.core.errors import UsageError, WorkstationError
 from workstation.library import nearest
 from workstation.library.view import EMBED_ON_DEMAND

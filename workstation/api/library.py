@@ -12,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from workstation.api.filters import check_query, make_filters
+from workstation.api.filters import check_query
 from workstation.core.documents import Document, Filters, Hit
 from workstation.core.errors import Cancelled, UsageError, WorkstationError
 from workstation.core.progress import OnProgress, ignore_progress
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from workstation.core.scorers import Scorers
     from workstation.core.settings.load import Settings
 
-__all__ = ["NO_FILTERS", "Changes", "Control", "Libraries", "Note", "Removal", "Status", "View", "make_filters"]
+__all__ = ["NO_FILTERS", "Changes", "Control", "Libraries", "Note", "Removal", "Status", "View"]
 
 _NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
 
@@ -77,7 +77,7 @@ class Libraries:
         self.name = name
 
     def limit_cores(self, cores: int) -> None:
-        """For indexing from now on, in place of the setting. 0 is all of them."""
+        """For indexing from now on, in place of the setting. 0 is all of them, up to 8."""
         self._cores = cores
 
     def names(self) -> list[str]:
@@ -189,7 +189,6 @@ class Libraries:
         within: Path | None = None,
         filters: Filters = NO_FILTERS,
         on_progress: OnProgress = ignore_progress,
-        control: Control | None = None,
         vectors: bool = True,
     ) -> View:
         """The documents that a question may use: the library's, or those at `within`."""
@@ -197,9 +196,7 @@ class Libraries:
             library = self._filled()
             view = View(library, self._encoders, filters=filters, skipped=unfinished(library.reader))
         else:
-            view = self._view_within(
-                _existing(within), filters, Job(on_progress, control or Control(), self._cores), vectors
-            )
+            view = self._view_within(_existing(within), filters, Job(on_progress, cores=self._cores), vectors)
         if view.size():
             return view
         if within is None and view.skipped:

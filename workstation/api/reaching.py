@@ -9,7 +9,7 @@ from pathlib import Path
 from workstation.api.request import Request
 from workstation.core.scorers import LanguageModel
 from workstation.core.settings.sources import SourceSettings
-from workstation.report.sections import count
+from workstation.core.wording import count
 from workstation.research.inquiry import Inquiry
 from workstation.research.outside import Beyond
 from workstation.research.outside_inquiry import Outside

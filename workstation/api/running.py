@@ -19,9 +19,9 @@ from workstation.core.progress import OnProgress
 from workstation.core.settings.library import LibrarySettings
 from workstation.core.settings.load import Settings
 from workstation.core.settings.sources import SourceSettings
+from workstation.core.wording import count
 from workstation.library.view import View
 from workstation.report.compose import compose
-from workstation.report.sections import count
 from workstation.research.advisor import Advisor
 from workstation.research.budget import Usage
 from workstation.research.events import Event, Finished, SectionWritten, Started

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Collection
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workstation.core.errors import WorkstationError
+from workstation.library.plan import file_hash
 from workstation.store.runs import RunStore, RunSummary
 
 if TYPE_CHECKING:
@@ -51,14 +50,12 @@ class Runs:
         changes = {}
         # A row's version is its own, and not that of its database's file.
         cited = [one.document for one in run.sources if one.cited and one.document.meta.format != "sqlite"]
-        for path, version in {(document.path, document.version) for document in cited}:
+        for path, version in {(document.path, document.version) for document in cited if document.path}:
             try:
-                with Path(path or "").open("rb") as file:
-                    if hashlib.file_digest(file, "sha256").hexdigest() != version:
-                        changes[str(path)] = "has changed since this run"
+                if file_hash(path) != version:
+                    changes[path] = "has changed since this run"
             except OSError:
-                if path:
-                    changes[path] = "has been moved or deleted since this run"
+                changes[path] = "has been moved or deleted since this run"
         return dict(sorted(changes.items()))
 
     def quoting(self, paths: Collection[str]) -> list[str]:

@@ -29,7 +29,7 @@ RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, a part of it,
 
 
 def ask(
-    question: Annotated[str | None, Argument(help="What you want to know.")] = None,
+    question: Annotated[str | None, Argument(metavar="[QUESTION]", help="What you want to know.")] = None,
     within: options.Within = None,
     depth: DepthOption = None,
     rigour: Annotated[Rigour | None, Option(help="How high the targets are.")] = None,
@@ -54,7 +54,7 @@ def ask(
     until: options.Until = None,
 ) -> None:
     """Research a question, and print a cited report."""
-    from workstation.api.library import make_filters
+    from workstation.api.filters import make_filters
 
     if batch and question is not None:
         raise UsageError("Both a question and --batch were given.", "Give one of them.")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +13,7 @@ from workstation.cli import options, output
 from workstation.cli.progress import Display
 from workstation.core.errors import UsageError
 from workstation.core.plain import one_line
+from workstation.core.wording import count
 
 if TYPE_CHECKING:
     from workstation.api.checking import Check
@@ -29,7 +29,7 @@ _STANCES = {"supports": "For", "contradicts": "Against", "neutral": "Closest"}
 
 
 def check(
-    claim: Annotated[str | None, Argument(help="One statement, in quotes.")] = None,
+    claim: Annotated[str | None, Argument(metavar="[CLAIM]", help="One statement, in quotes.")] = None,
     draft: Annotated[Path | None, Option("--draft", metavar="FILE", help="Check each sentence of this file.")] = None,
     batch: options.Batch = None,
     within: options.Within = None,
@@ -45,13 +45,13 @@ def check(
     json: options.Json = False,
 ) -> None:
     """Show what the sources say for and against a claim, or each sentence of a draft."""
-    from workstation.api.library import make_filters
+    from workstation.api.filters import make_filters
     from workstation.cli.batch import run_batch
 
     if sum(given is not None for given in (claim, draft, batch)) != 1:
         raise UsageError("Give one thing to check.", "That is a claim in quotes, --draft FILE or --batch FILE.")
     filters, display = make_filters(path, type_, author, since, until), Display()
-    with closing(options.open_workstation(library, profile, model, no_llm)) as workstation:
+    with options.open_workstation(library, profile, model, no_llm) as workstation:
 
         def checked(text: str, place: Path | None) -> Check:
             try:
@@ -91,7 +91,7 @@ def _show_draft(draft: Path, checks: Iterator[Check], display: Display, json: bo
 
 def _lines(found: Check) -> Iterator[str]:
     origins = ((found.supporting, "for"), (found.contradicting, "against"))
-    counted = [f"{count} origin{'s' * (count != 1)} {side}" for count, side in origins if count]
+    counted = [f"{count(number, 'origin')} {side}" for number, side in origins if number]
     detail = ", ".join([*counted, *([f"{found.certainty} certainty"] if found.certainty else [])])
     yield f"{_VERDICTS[found.verdict]}{f' ({detail})' if detail else ''}: {one_line(found.claim)}"
     said: set[tuple[str, str]] = set()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -13,6 +13,7 @@ from workstation.cli import options, output
 from workstation.cli.progress import Display, show_progress
 from workstation.core.errors import UsageError
 from workstation.core.plain import one_line
+from workstation.core.wording import count
 
 if TYPE_CHECKING:
     from workstation.api.library import Changes, Libraries, Note, Status
@@ -79,9 +80,9 @@ def remove(
         output.result_json(removal.to_json())
         return
     if paths:
-        output.result(f"Removed {_count(removal.removed, 'file')} from the library “{libraries.name}”.")
+        output.result(f"Removed {count(removal.removed, 'file')} from the library “{libraries.name}”.")
     if cache or removal.cache_cleared:
-        output.result(f"Cleared the cache of {_count(len(removal.cache_cleared), 'path')}.")
+        output.result(f"Cleared the cache of {count(len(removal.cache_cleared), 'path')}.")
     if removal.runs and purge_runs:
         output.result(f"Deleted the runs that quoted them: {', '.join(removal.runs)}")
     elif removal.runs:
@@ -106,8 +107,8 @@ def status(
 
 
 def search(
-    query: Annotated[str, Argument(help="Words, a question, or a phrase in quotes.")],
-    limit: Annotated[int, Option("--limit", "-n", min=1, max=200, help="How many passages to show.")] = 10,
+    query: Annotated[str, Argument(metavar="QUERY", help="Words, a question, or a phrase in quotes.")],
+    limit: Annotated[int, Option("--limit", "-n", min=1, max=200, metavar="N", help="How many to show.")] = 10,
     keywords: Annotated[bool, Option("--keywords", help="Use keywords alone, which needs no model.")] = False,
     within: options.Within = None,
     path: options.Paths = None,
@@ -141,7 +142,7 @@ def search(
 
 @contextmanager
 def _open(library: str | None, profile: str | None = None, cores: int | None = None) -> Iterator[Libraries]:
-    with closing(options.open_workstation(library, profile)) as workstation:
+    with options.open_workstation(library, profile) as workstation:
         if cores:
             workstation.library.limit_cores(cores)
         yield workstation.library
@@ -158,13 +159,13 @@ def _report(changes: Changes, json: bool) -> None:
         return
     renamed = f" ({changes.renamed:,} only renamed or moved)" if changes.renamed else ""
     output.result(
-        f"{_count(changes.added, 'file')} added, {changes.updated:,} updated{renamed}, "
+        f"{count(changes.added, 'file')} added, {changes.updated:,} updated{renamed}, "
         f"{changes.unchanged:,} unchanged, {changes.removed:,} removed, {len(changes.skipped):,} skipped."
     )
 
 
 def _without_vectors(passages: int, command: str = "sync --vectors") -> str:
-    return f"{_count(passages, 'passage')} can be found by keyword only. For vectors, run: workstation {command}"
+    return f"{count(passages, 'passage')} can be found by keyword only. For vectors, run: workstation {command}"
 
 
 def _note_lines(heading: str, notes: Sequence[Note], most: int | None = LISTED) -> Iterator[str]:
@@ -183,14 +184,14 @@ def _status_lines(found: Status, most: int | None) -> Iterator[str]:
         yield f"The library “{found.library}” is empty. Fill it with: workstation add FOLDER"
     else:
         yield f"Library “{found.library}”, {_size(found.bytes)} in {found.location}"
-        formats = ", ".join(f"{count:,} {name}" for name, count in found.formats)
+        formats = ", ".join(f"{number:,} {name}" for name, number in found.formats)
         yield (
-            f"{_count(found.files, 'file')}, {_count(found.documents, 'document')}"
-            f"{f' ({formats})' if formats else ''}, {_count(found.passages, 'passage')}"
+            f"{count(found.files, 'file')}, {count(found.documents, 'document')}"
+            f"{f' ({formats})' if formats else ''}, {count(found.passages, 'passage')}"
         )
     for folder in found.folders:
         remarks = ", keywords only" * (not folder.vectors) + ", not there now" * (not folder.present)
-        yield f"  {_path(folder.path)}: {_count(folder.files, 'file')}{remarks}"
+        yield f"  {_path(folder.path)}: {count(folder.files, 'file')}{remarks}"
     if found.embedder:
         yield f"Vectors by {found.embedder}"
     if found.missing_vectors:
@@ -203,7 +204,7 @@ def _status_lines(found: Status, most: int | None) -> Iterator[str]:
         yield f"Other libraries: {', '.join(others)}"
     if found.cache:
         size = _size(sum(entry.bytes for entry in found.cache))
-        yield f"Cached for --in: {_count(len(found.cache), 'path')}, {size} (`workstation remove --cache` clears it)"
+        yield f"Cached for --in: {count(len(found.cache), 'path')}, {size} (`workstation remove --cache` clears it)"
         yield from (f"  {_path(entry.path)}" for entry in found.cache[:most])
         if most and len(found.cache) > most:
             yield f"  and {len(found.cache) - most:,} more"
@@ -234,10 +235,6 @@ def _hit_text(number: int, hit: Hit) -> str:
 
 def _path(path: str) -> str:
     return path.replace("\n", "\\n")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _size(size: int) -> str:

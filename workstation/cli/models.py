@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -34,7 +33,7 @@ def setup(
     """Fetch or import the models."""
     if source and no_llm:
         raise UsageError("--import brings a language model, and --no-llm wants none.", "Leave one out.")
-    with closing(open_workstation(None, profile, model, no_llm)) as workstation:
+    with open_workstation(None, profile, model, no_llm) as workstation:
         _announce(workstation.models.status(), downloads=from_folder is None)
         with show_progress() as on_progress:
             result = workstation.models.setup(on_progress, source=source, from_folder=from_folder)
@@ -56,7 +55,7 @@ def doctor(
     json: Json = False,
 ) -> None:
     """Check the installation, and list the hosts that could be contacted."""
-    with closing(open_workstation(None, profile, model, no_llm)) as workstation, show_progress() as on_progress:
+    with open_workstation(None, profile, model, no_llm) as workstation, show_progress() as on_progress:
         checkup = workstation.models.doctor(on_progress, measure=not quick)
     if json:
         output.result_json(checkup.to_json())
@@ -87,7 +86,7 @@ def bundle(
         raise UsageError("--install goes with --to and nothing else, and --to with --install.")
     if install:
         raise Exit(install_bundle(install, to))
-    with closing(open_workstation(None, profile, model, no_llm)) as workstation, show_progress() as on_progress:
+    with open_workstation(None, profile, model, no_llm) as workstation, show_progress() as on_progress:
         _announce(workstation.models.status(), downloads=True)
         made = make_bundle(
             workstation.models, path, platform=platform, python=python, ollama=ollama, on_progress=on_progress

@@ -23,12 +23,11 @@ NoLlm = Annotated[bool, Option("--no-llm", help="Use no language model.")]
 Within = Annotated[Path | None, Option("--in", metavar="PATH", help="Use only this file or folder.")]
 Batch = Annotated[Path | None, Option("--batch", metavar="FILE", help="JSON Lines: one result line for each row.")]
 
-_FILTERS = "Filters"
-Paths = Annotated[list[str] | None, Option("--path", help="A file, folder or pattern.", rich_help_panel=_FILTERS)]
-Types = Annotated[list[str] | None, Option("--type", help="A file type, such as pdf.", rich_help_panel=_FILTERS)]
-Authors = Annotated[list[str] | None, Option("--author", help="An author's name.", rich_help_panel=_FILTERS)]
-Since = Annotated[str | None, Option("--since", metavar="DATE", help="From this date on.", rich_help_panel=_FILTERS)]
-Until = Annotated[str | None, Option("--until", metavar="DATE", help="Up to this date.", rich_help_panel=_FILTERS)]
+Paths = Annotated[list[str] | None, Option("--path", metavar="PATH", help="Only this file, folder or pattern.")]
+Types = Annotated[list[str] | None, Option("--type", metavar="TYPE", help="Only this file type, such as pdf.")]
+Authors = Annotated[list[str] | None, Option("--author", metavar="NAME", help="Only documents by this author.")]
+Since = Annotated[str | None, Option("--since", metavar="DATE", help="Only documents from this date on.")]
+Until = Annotated[str | None, Option("--until", metavar="DATE", help="Only documents up to this date.")]
 
 
 def existing(within: Path | None) -> Path | None:

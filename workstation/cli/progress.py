@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from workstation.core.plain import one_line
 from workstation.core.progress import OnProgress, Progress
+from workstation.core.wording import duration
 
 REDRAW_SECONDS = 0.1
 LOG_SECONDS = 10.0
@@ -64,12 +65,6 @@ def describe(progress: Progress, *, bar: bool = False) -> str:
         rate = progress.rate / scale
         facts.append(f"{rate:,.0f} a second" if rate >= 2 else f"{rate * 60:.0f} a minute")
     if progress.seconds_left:
-        facts.append(f"{_duration(progress.seconds_left)} left")
+        facts.append(f"{duration(max(progress.seconds_left, 1))} left")
     line = f"{head} {', '.join(facts)}".strip()
     return one_line(f"{line}: {progress.detail}" if progress.detail else line)
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, seconds):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

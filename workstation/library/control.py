@@ -55,7 +55,7 @@ class Job:
     on_progress: OnProgress = ignore_progress
     control: Control = field(default_factory=Control)
     cores: int = 0
-    """0 is all of them."""
+    """0 is all of them, up to 8."""
 
 
 class Meter:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from workstation.core.errors import WorkstationError
 from workstation.core.settings.research import Depth
+from workstation.core.wording import count
 from workstation.tui.desk import Desk
 from workstation.tui.dialogs.picker import Picker
 from workstation.tui.dialogs.simple import Buttons, confirm, menu, prompt
 from workstation.tui.privacy import leaving
-from workstation.tui.text import GOOD, MUTED, block, count, joined, line, short_path, stacked
+from workstation.tui.text import GOOD, MUTED, block, joined, line, short_path, stacked
 from workstation.tui.widgets.rows import GAP, Row, fixed, note, row
 
 DEPTHS: dict[Depth, str] = {

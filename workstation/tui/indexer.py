@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from workstation.api.library import Changes, Control, Status
 from workstation.core.errors import Cancelled, ModelMissing, WorkstationError
 from workstation.core.progress import Progress
-from workstation.tui.text import count
+from workstation.core.wording import count
 
 if TYPE_CHECKING:
     from workstation.tui.desk import Desk

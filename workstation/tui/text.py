@@ -7,6 +7,7 @@ from textual.content import Content
 
 from workstation.core.plain import one_line, plain
 from workstation.core.progress import Progress
+from workstation.core.wording import duration
 
 MUTED = "$foreground 64%"
 GOOD = "$text-success"
@@ -33,16 +34,6 @@ def joined(*parts: Content | None, by: str = " ") -> Content:
 
 def stacked(*parts: Content | None) -> Content:
     return joined(*parts, by="\n")
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(seconds, 0):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def short_path(path: str | Path) -> str:

@@ -12,7 +12,7 @@ class LibrarySettings:
     ignore: tuple[str, ...] = ()
     """Patterns as in `.gitignore`, applied after the built-in ones. `!pattern` takes files back in."""
     cores: int = within(0, 0, 1024)
-    """How many cores indexing may use. 0 is all of them."""
+    """How many cores indexing may use. 0 is all of them, up to 8."""
     chroma_url: str | None = None
     """A Chroma server, such as `http://10.0.0.5:8000`, to use in place of the library's own index folder."""
     exact_search_up_to: int = within(2000, 0)

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from workstation.core.claims import Claim, Evidence
 from workstation.core.plain import one_line
+from workstation.core.wording import count
 from workstation.report.exports.citing import as_a_whole, byline, link_to, source_of
 from workstation.report.markdown import describe_source
 from workstation.report.sections import quotation
@@ -144,7 +145,7 @@ def _in_blocks(run: Run) -> Iterator[list[Row]]:
 
 
 def _claim(claim: Claim) -> str:
-    facts = [f"{claim.certainty} certainty", f"{claim.origins} origin{'s' * (claim.origins != 1)}"]
+    facts = [f"{claim.certainty} certainty", count(claim.origins, "origin")]
     facts += ["inferred"] * bool(claim.steps) + ["outdated"] * claim.outdated
     return f'<bdi>{_text(claim.text)}</bdi> <span class="note">({"; ".join(facts)})</span>'
 

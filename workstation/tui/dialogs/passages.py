@@ -10,11 +10,12 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from workstation.api.types import Conflict, Document
+from workstation.core.wording import count
 from workstation.tui import opener
 from workstation.tui.desk import Desk
 from workstation.tui.dialogs.simple import Dialog, confirm
 from workstation.tui.run_state import Citation, RunState
-from workstation.tui.text import count, line
+from workstation.tui.text import line
 from workstation.tui.widgets.passage import PassageView
 
 

@@ -7,11 +7,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from workstation.api.types import RunSummary
+from workstation.core.wording import count
 from workstation.tui import researching
 from workstation.tui.desk import Desk
 from workstation.tui.dialogs.simple import confirm
 from workstation.tui.pages.searching import SearchPage
-from workstation.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, count, joined, line, stacked
+from workstation.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, joined, line, stacked
 from workstation.tui.widgets.rows import Row, Rows, fixed, note, row
 
 # Older runs are found by searching.

@@ -15,12 +15,13 @@ from textual.widgets import Input
 from workstation.api.library import Note, Status
 from workstation.api.types import Evidence, Hit
 from workstation.core.errors import WorkstationError
+from workstation.core.wording import count
 from workstation.tui.desk import Desk
 from workstation.tui.dialogs.passages import PassageDialog, open_document
 from workstation.tui.dialogs.simple import Buttons
 from workstation.tui.pages.searching import SearchPage
 from workstation.tui.run_state import Citation
-from workstation.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, block, count, joined, line, short_path, stacked
+from workstation.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, block, joined, line, short_path, stacked
 from workstation.tui.widgets.passage import PassageView
 from workstation.tui.widgets.rows import GAP, Row, Rows, fixed, note, row
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from textual.content import Content
 
 from workstation.api import types as t
+from workstation.core.wording import count
 from workstation.tui.run_state import RunState
-from workstation.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, count, joined, line
+from workstation.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, joined, line
 from workstation.tui.widgets.evidence import Statement, cites, conflict_rows, fold_mark, unfolded_rows
 from workstation.tui.widgets.rows import Cell, Row, fixed, note, row
 

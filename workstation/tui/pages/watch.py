@@ -15,13 +15,14 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 
 from workstation.api.types import Document, Steering, Topic
+from workstation.core.wording import count
 from workstation.tui import researching
 from workstation.tui.desk import Desk
 from workstation.tui.dialogs.simple import prompt
 from workstation.tui.pages import run_rows
 from workstation.tui.pages.page import Page
 from workstation.tui.run_state import RunState
-from workstation.tui.text import KEY, MUTED, count, joined, line
+from workstation.tui.text import KEY, MUTED, joined, line
 from workstation.tui.widgets.bars import Label
 from workstation.tui.widgets.evidence import EvidenceRows
 from workstation.tui.widgets.gauges import gap_and_budget, gauges

@@ -7,9 +7,10 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widget import Widget
 
+from workstation.core.wording import count
 from workstation.tui.desk import Desk
 from workstation.tui.pages.page import Page
-from workstation.tui.text import ACCENT, BAD, GOOD, KEY, MUTED, WARN, count, joined, line, short_path, stacked
+from workstation.tui.text import ACCENT, BAD, GOOD, KEY, MUTED, WARN, joined, line, short_path, stacked
 from workstation.tui.widgets.rows import GAP, Row, Rows, fixed, note, row
 
 _READY, _MISSING, _OPTIONAL, _BUSY = ("✓", GOOD), ("✗", BAD), ("!", WARN), ("…", MUTED)

@@ -9,10 +9,11 @@ from textual.content import Content
 from textual.style import Style
 
 from workstation.api.types import Claim, Conflict, Evidence, Side
+from workstation.core.wording import count
 from workstation.tui.desk import Desk
 from workstation.tui.dialogs.passages import ConflictDialog, PassageDialog, open_document
 from workstation.tui.run_state import RunState
-from workstation.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, count, joined, line, stacked
+from workstation.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, joined, line, stacked
 from workstation.tui.widgets.rows import Cell, Row, Rows, fixed, row
 
 # Enough to recognise a quotation in a list. Its passage shows all of it.

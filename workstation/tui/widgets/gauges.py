@@ -5,8 +5,9 @@ from itertools import zip_longest
 
 from textual.content import Content
 
+from workstation.core.wording import count, duration
 from workstation.tui.run_state import RunState
-from workstation.tui.text import ACCENT, GOOD, MUTED, count, duration, joined, line, stacked
+from workstation.tui.text import ACCENT, GOOD, MUTED, joined, line, stacked
 
 METRICS = ("coverage", "consensus", "confidence", "comprehensiveness")
 _LEVELS = "▁▂▃▄▅▆▇█"
