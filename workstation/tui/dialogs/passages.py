@@ -63,9 +63,9 @@ class _Passages(Dialog[None]):
 
     def action_copy(self) -> None:
         if citation := self.view.citation:
-            passage = citation.evidence.passage
-            where = ", ".join(filter(None, (passage.document.name, str(passage.place))))
-            self.app.copy_to_clipboard(line(f"“{citation.evidence.quote}” ({where})").plain)
+            evidence = citation.evidence
+            where = ", ".join(filter(None, (evidence.passage.document.name, str(evidence.place))))
+            self.app.copy_to_clipboard(line(f"“{evidence.quote}” ({where})").plain)
             self._desk.tell("Copied the quotation.")
 
     def action_copy_path(self) -> None:

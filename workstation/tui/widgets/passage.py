@@ -126,11 +126,11 @@ def surroundings(evidence: Evidence, text: str | None, size: int) -> tuple[str, 
 
 
 def describe(citation: Citation, *, brief: bool) -> Content:
-    passage = citation.evidence.passage
-    document, meta = passage.document, passage.document.meta
+    document = citation.evidence.passage.document
+    meta = document.meta
     number = line(f"[{citation.number}]", f"bold {ACCENT}") if citation.number else None
     date = meta.date + _DATED.get(meta.date_source or "", "") if meta.date else "undated"
-    facts = (str(passage.place), date, ", ".join(meta.authors[:3]))
+    facts = (str(citation.evidence.place), date, ", ".join(meta.authors[:3]))
     origin = None
     if citation.copies is not None:
         shared = f"one with {', '.join(citation.copies[:4])}, so they count once"
