@@ -172,6 +172,8 @@ def _open(path: Path) -> Connection:
         path, BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=Connection, cached_statements=0
     )
     connection.path, connection.lock = path, threading.RLock()
+    # SQLite's own `lower` knows only ASCII.
+    connection.create_function("casefold", 1, str.casefold, deterministic=True)
     return connection
 
 

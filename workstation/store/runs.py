@@ -118,6 +118,8 @@ class RunStore:
     def find(self, name: str) -> RunSummary:
         """A run by its id, by a part of the id that no other has, or as `last`."""
         found = self.summaries(limit=1) if name == "last" else self._summaries("instr(id, ?)", name, 2)
+        if name == "last" and not found:
+            raise WorkstationError("There are no runs yet.", 'Start one with: workstation ask "a question"')
         if len(found) != 1 or not name:
             problem = "Several runs match" if found else "There is no run"
             raise WorkstationError(f'{problem} "{name}".', "List them with: workstation runs")
@@ -125,7 +127,7 @@ class RunStore:
 
     def summaries(self, text: str = "", limit: int = 50) -> list[RunSummary]:
         """The newest first; with `text`, those whose question or report holds it."""
-        return self._summaries("instr(lower(question || ' ' || report), lower(?))", text, limit)
+        return self._summaries("instr(casefold(question || ' ' || report), ?)", text.casefold(), limit)
 
     def request(self, run: str) -> str:
         return str(self._read("SELECT request FROM runs WHERE id = ?", run)[0][0])
