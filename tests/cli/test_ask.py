@@ -60,7 +60,10 @@ def test_a_batch_answers_the_examples_and_goes_on_past_bad_rows(tmp_path):
         (["ask", "--no-llm", "--in", "{tmp}/empty", "Who?"], 1, "empty"),
         (["ask", "--no-llm", "--in", "{tmp}/broken.pdf", "Who?"], 1, "broken.pdf"),
         (["ask", "--model", "no-such-model", "--in", EXAMPLES, "Who?"], 1, "no-such-model"),
+        (["check", "--model", "no-such-model", "--in", EXAMPLES, "It rains."], 1, "no-such-model"),
+        (["check", "--no-llm", "--draft", "{tmp}/lost.md"], 1, "lost.md"),
         (["show", "nothing"], 1, "workstation runs"),
+        (["resume", "last"], 1, "no runs yet"),
     ],
 )
 def test_bad_input_names_its_cause(tmp_path, words, status, message):

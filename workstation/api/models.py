@@ -220,8 +220,9 @@ class Models:
 
     def _excuse(self, error: ModelMissing | ModelFailed) -> str:
         """The line for running without the language model, unless the user has asked for that very one."""
-        if self._settings.model:
-            raise ModelMissing(error.message, error.fix) from error
+        if name := self._settings.model:
+            lead = "" if name in error.message else f'The model "{name}" cannot be used. '
+            raise ModelMissing(lead + error.message, error.fix) from error
         if self.profile.has_own_model and isinstance(error, ModelMissing):
             raise error
         return _without_model(error)

@@ -66,10 +66,10 @@ class Runner:
         destinations = Sources(self._settings, self._store).destinations(
             web=request.web, sources=request.sources, documents=request.documents, narrowed=narrowed
         )
+        encoders = self._models.encoders
         model, why_none = self._models.language_model()
         self._library.use(request.library)
         view = self._view(request, on_progress, optional=bool(chosen or request.documents) and not narrowed)
-        encoders = self._models.encoders
         encoders.warm("embedder", "reranker", "reader")
         stored = to_json(Request, request)
         summary = resumed or self._store.create(request.question, stored)

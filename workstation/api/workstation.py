@@ -103,6 +103,9 @@ class Workstation:
         """A run as it happens. The last event is `Finished`."""
         from workstation.research.steering import Steering
 
+        # A misspelt `within` would otherwise search the whole library without a word.
+        if unknown := options.keys() - Options.__annotations__.keys():
+            raise TypeError(f"A run has no option {min(unknown)!r}. There are: {', '.join(Options.__annotations__)}.")
         within, after = options.get("within"), options.get("after")
         request = Request(
             checked_question(question, options),
@@ -124,7 +127,8 @@ class Workstation:
             before = self._runner.stored_request(earlier)
             request = replace(request, after=earlier.id)
             if not within:
-                request = replace(request, library=before.library, within=before.within)
+                filters = before.filters if request.filters == NO_FILTERS else request.filters
+                request = replace(request, library=before.library, within=before.within, filters=filters)
         start = self._runner.run if options.get("store", True) else self._runner.run_unstored
         return start(request, options.get("steering") or Steering(), options.get("on_progress", ignore_progress))
 
@@ -167,6 +171,10 @@ class Workstation:
         on_progress: OnProgress = ignore_progress,
     ) -> Iterator[Check]:
         """One check for each sentence of the file."""
+        from workstation.api.checking import read_draft
+
+        # A wrong path should not cost the wait for `within` to be indexed.
+        read_draft(Path(path))
         return self._checker(within, filters, on_progress).check_draft(Path(path))
 
     def export(self, run: Run | str, path: str | Path) -> Path:
@@ -190,6 +198,9 @@ class Workstation:
     def _checker(self, within: str | Path | None, filters: Filters, on_progress: OnProgress) -> Checker:
         from workstation.api.checking import Checker
 
+        # Only a close call needs the model, but one that was asked for and is missing is an error at once.
+        if self.models.settings.model or self.models.profile.has_own_model:
+            self.models.language_model()
         view = self.library.view(within=Path(within) if within else None, filters=filters, on_progress=on_progress)
         return Checker(view, self.models.encoders, self.settings.evidence, lambda: self.models.language_model()[0])
 

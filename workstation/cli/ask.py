@@ -29,7 +29,7 @@ RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, a part of it,
 
 
 def ask(
-    question: Annotated[str | None, Argument(metavar="[QUESTION]", help="What you want to know.")] = None,
+    question: Annotated[str | None, Argument(metavar="QUESTION", help="What you want to know.")] = None,
     within: options.Within = None,
     depth: DepthOption = None,
     rigour: Annotated[Rigour | None, Option(help="How high the targets are.")] = None,

@@ -29,7 +29,7 @@ _STANCES = {"supports": "For", "contradicts": "Against", "neutral": "Closest"}
 
 
 def check(
-    claim: Annotated[str | None, Argument(metavar="[CLAIM]", help="One statement, in quotes.")] = None,
+    claim: Annotated[str | None, Argument(metavar="CLAIM", help="One statement, in quotes.")] = None,
     draft: Annotated[Path | None, Option("--draft", metavar="FILE", help="Check each sentence of this file.")] = None,
     batch: options.Batch = None,
     within: options.Within = None,

@@ -26,7 +26,7 @@ LISTED = 5
 
 
 def add(
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Files and folders.")],
+    paths: Annotated[list[str], Argument(metavar="PATH", help="Files and folders.")],
     no_vectors: Annotated[bool, Option("--no-vectors", help="Stop at the keyword index.")] = False,
     reread: Annotated[bool, Option("--reread", help="Read unchanged files again, as after installing OCR.")] = False,
     cores: Cores = None,
@@ -65,7 +65,7 @@ def sync(
 
 
 def remove(
-    paths: Annotated[list[str] | None, Argument(metavar="PATH...", help="Files and folders.")] = None,
+    paths: Annotated[list[str] | None, Argument(metavar="PATH", help="Files and folders.")] = None,
     purge_runs: Annotated[bool, Option("--purge-runs", help="Also delete the stored runs that quote them.")] = False,
     cache: Annotated[bool, Option("--cache", help="Clear all that --in has cached.")] = False,
     library: options.Library = None,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def runs(
-    text: Annotated[str, Argument(metavar="[TEXT]", help="Only runs whose question or report holds this.")] = "",
+    text: Annotated[str, Argument(metavar="TEXT", help="Only runs whose question or report holds this.")] = "",
     limit: Annotated[int, Option(min=1, metavar="N", help="How many to list.")] = 20,
     delete: Annotated[str | None, Option(metavar="RUN", help="Delete this run instead.")] = None,
     as_json: options.Json = False,
