@@ -69,7 +69,7 @@ def test_a_model_that_repeats_all_it_sees_leaks_nothing(station, web):
     def parrot(prompt, shape):
         said = " ".join(dict.fromkeys(re.findall(r"\w{5,}", prompt.user)))[:70]
         if shape.__name__ == "Plan":
-            return {"steps": [said]}
+            return {"operation": "look_up", "steps": [said]}
         return {"topics": [{"state": "open", "query": said}], "new": [said]}
 
     notes = {"a.md": "# Nightjar\n\nThe lens project has no budget yet, says Zarquon Optics.", **NOTES}

@@ -31,11 +31,11 @@ def shelf(tmp_path_factory):
 @pytest.mark.parametrize(
     ("question", "answer"),
     [
-        ("What was the total cost of the repairs?", "1,620"),
-        ("What was the total cost of repairs in March 2024?", "1,500"),
-        ("What was the average cost of repairs for IT?", "625"),
-        ("What was the highest cost of a repair in 2024?", "1,200"),
-        ("What was the total cost of water damage?", "1,500"),
+        ("What was the total cost of the repairs?", "£1,620"),
+        ("What was the total cost of repairs in March 2024?", "£1,500"),
+        ("What was the average cost of repairs for IT?", "£625"),
+        ("What was the highest cost of a repair in 2024?", "£1,200"),
+        ("What was the total cost of water damage?", "£1,500"),
         ("How many repairs cost over £100?", "2"),
         ("How many late visits did Cork have in 2024 altogether?", "10"),
         ("How many late visits did Cork have in March 2024 altogether?", None),

@@ -150,7 +150,7 @@ async def test_a_web_page_is_cited_in_its_context_and_the_requests_are_listed(op
             await user.sees("Your browser will contact", f"{server.url}/skerry")
             await user.press("escape")
             await user.click("Sent out")
-            await user.sees(f"GET {server.url}/search")
+            await user.sees(f"{server.url}/search?q=Who", f"GET {server.url}/robots.txt")
     finally:
         server.close()
     assert not launched and "tarnwick" not in server.everything
