@@ -77,7 +77,7 @@ def test_add_survives_being_killed(unbroken, open_libraries, tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("kilobytes", [20, 1500])
+@pytest.mark.parametrize("kilobytes", [20, 600])
 def test_add_survives_a_full_disk(unbroken, open_libraries, home, kilobytes):
     import resource
 

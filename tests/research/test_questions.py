@@ -1,8 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 
 from workstation.research.amounts import write_amount
 from workstation.research.comparisons import find_comparison
 from workstation.research.descriptions import ask_for, find_description
+from workstation.research.follow_up import in_full
 from workstation.research.formulas import Figure, evaluate, figures_in, find_formula, show
 from workstation.research.question import parse_question
 from workstation.research.vocabulary import abbreviates, spell_out_chains, synonyms_in
@@ -130,3 +133,14 @@ def test_an_amount_is_written_like_its_figures_unless_the_question_says_otherwis
     assert write_amount(1_250_000, "£4.0 million") == "£1.25 million"
     assert write_amount(-1_250_000_000, "$900 million", "Answer in billions.") == "-$1.25 billion"
     assert write_amount(270, "420 passengers") == "270 passengers"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "whole"),
+    [
+        ("Who signed the Portlairg lease?", "When does the Portlairg lease end?"),
+        ("Who founded Dunmore Marine?", "When does Dunmore Marine end?"),
+    ],
+)
+def test_it_stands_for_the_whole_thing_that_was_asked_about(earlier, whole):
+    assert in_full("And when does it end?", SimpleNamespace(question=earlier, answer="Orla Keane")) == whole

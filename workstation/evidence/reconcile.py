@@ -60,7 +60,7 @@ def _answered(question: Question, groups: list[Group], context: Context) -> Asse
             sides.append(other)
     # Two near-identical texts that differ in the very fact are at odds, whatever a third source says.
     for pair in combinations([one for one in tested if one.strength >= WEAKEST_TWIN], 2):
-        if are_twins(question, *pair, context) and all(could_conflict(question, leader, one) for one in pair):
+        if are_twins(question, *pair, context) and all(could_conflict(leader, one) for one in pair):
             sides += [one for one in pair if one not in sides]
     sides = sides[:MOST_SIDES]
     least = max(context.settings.min_strength, ALSO_TRUE * leader.strength)

@@ -32,7 +32,7 @@ FAR_APART = 100
 
 def in_conflict(question: Question, leader: Group, rival: Group, context: Context, *, further: bool = False) -> bool:
     """`further` says that the conflict has two sides already."""
-    if not could_conflict(question, leader, rival):
+    if not could_conflict(leader, rival):
         return False
     if are_versions(leader, rival, context):
         return True
@@ -52,14 +52,14 @@ def are_twins(question: Question, a: Group, b: Group, context: Context) -> bool:
     x, y = _most_alike(a, b)
     if _likeness(x, y) < TWINS or x.evidence.passage.document.id == y.evidence.passage.document.id:
         return False
-    return could_conflict(question, a, b) and not _is_off_the_subject(question, a, b, context)
+    return could_conflict(a, b) and not _is_off_the_subject(question, a, b, context)
 
 
 def are_versions(a: Group, b: Group, context: Context) -> bool:
     return any(replaces(x, y, context) or replaces(y, x, context) for x in a.documents for y in b.documents)
 
 
-def could_conflict(question: Question, a: Group, b: Group) -> bool:
+def could_conflict(a: Group, b: Group) -> bool:
     """What code can rule out: one source's own list, another kind of thing, another period."""
     if b.best.strength < WEAKEST_RIVAL or a.best.evidence.passage.id == b.best.evidence.passage.id:
         return False

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from workstation.core.claims import Assessment, Claim, Evidence
 from workstation.core.documents import Document
 from workstation.core.plain import one_line
+from workstation.core.wording import count
 from workstation.evidence.reconcile import unreliable_sources
 from workstation.report.markdown import short_name
-from workstation.report.sections import count, quotation
+from workstation.report.sections import quotation
 from workstation.research.events import Stopped
 from workstation.research.inquiry import Inquiry
 from workstation.research.metrics import Metrics

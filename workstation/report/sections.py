@@ -4,16 +4,13 @@ from collections.abc import Sequence
 
 from workstation.core.claims import Claim, Conflict, Evidence
 from workstation.core.plain import one_line
+from workstation.core.wording import count
 from workstation.evidence.statements import row_in_words
 from workstation.research.result import Line, Section
 from workstation.research.track import Conclusion, Track
 
 CITATIONS_A_LINE = 4
 CLAIMS_A_PART = 4
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def quotation(evidence: Evidence) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from workstation.research.question import YEAR, parse_question
+from workstation.research.question import YEAR, Question, parse_question
 from workstation.research.result import Run
 
 _ELLIPSIS = re.compile(r"(?i)^(?:and )?(?:what|how) about\b|^and (?!(?:wh\w+|how)\b)")
@@ -25,10 +25,20 @@ def in_full(text: str, earlier: Run) -> str:
     answered = parse_question(f"by {earlier.answer or ''}").named
     pronoun = _PRONOUN.search(text)
     is_thing = bool(pronoun and pronoun[0].lower() in ("it", "its") and earlier.question.lower().startswith("who"))
-    subjects = (before.named if is_thing else answered or before.named)[:1]
+    things = [_with_its_noun(before, *span) for span in before.names]
+    subjects = (things if is_thing else answered or things)[:1]
     if pronoun and subjects:
         name = f"at {subjects[0]}" if pronoun[0].lower() == "there" else subjects[0] + "'s" * bool(pronoun["owner"])
         return text[: pronoun.start()] + name + text[pronoun.end() :]
     if not asked.named and before.named:
         return f"{text.rstrip('?. ')} ({before.named[-1]})?"
     return text
+
+
+def _with_its_noun(question: Question, start: int, end: int) -> str:
+    """In "Who signed the Leeds lease?", "it" is the lease, and not Leeds."""
+    noun = re.fullmatch(r"( [a-z]+)\W*", question.text[end:])
+    is_object = question.text[:start].endswith(" the ") and not re.search(
+        r"(?i)\b(?:do|does|did|was|were)\b", question.text
+    )
+    return f"the {question.text[start:end]}{noun[1]}" if noun and is_object else question.text[start:end]
