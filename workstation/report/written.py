@@ -7,6 +7,8 @@ from workstation.core.plain import one_line
 from workstation.core.scorers import Prompt
 from workstation.evidence.answers import kind_fit, same_answer
 from workstation.evidence.instructions import is_instruction
+from workstation.evidence.names import names_in
+from workstation.evidence.question import parse_question
 from workstation.evidence.verify import verify_sentence
 from workstation.evidence.words import content_words, plain_words
 from workstation.research import prompts
@@ -24,7 +26,7 @@ KEEP_BUILT_IN = 0.5
 # The model's sentence must restate this much of the question, or it answers another one.
 ADDRESSES_QUESTION = 0.8
 # The notes need only have this much of the question's wording: answering through a paraphrase is what the model adds.
-IN_OTHER_WORDS = 0.35
+IN_OTHER_WORDS, IN_TWO_NOTES = 0.35, 0.6
 MODEL_STRENGTH = 0.5
 
 
@@ -123,10 +125,20 @@ def _grounds(inquiry: Inquiry, track: Track, notes: list[Finding], sentence: str
     linking = sorted(
         (note for note in notes if note not in holding), key=lambda note: -share(missing, content_words(note.statement))
     )
-    for used in [holding, holding + linking[:1]] if holding else []:
+    routes = [(holding, IN_OTHER_WORDS)] if holding else []
+    if holding and linking and _are_linked(question.words, holding[0], linking[0]):
+        routes.append((holding + linking[:1], IN_TWO_NOTES))
+    for used, least in routes:
         said = {word for note in used for word in content_words(f"{note.evidence.passage.context} {note.statement}")}
-        if share(weights, said) >= IN_OTHER_WORDS and verify_sentence(
-            sentence, [note.evidence for note in used], inquiry.scorers
-        ):
+        # A table words nothing in another way: it has the measure that is asked for, or it has another one.
+        lacks_the_measure = used[0].evidence.passage.role == "table" and not parse_question(question.text).focus <= said
+        fits = share(weights, said) >= least and not lacks_the_measure
+        if fits and verify_sentence(sentence, [note.evidence for note in used], inquiry.scorers):
             return [replace(note, answer=answer) for note in used]
     return []
+
+
+def _are_linked(asked: frozenset[str], one: Finding, other: Finding) -> bool:
+    """Two notes make one answer only through a name that both have. Entailment would join any two."""
+    names = (set(content_words(name)) for name in names_in(one.statement))
+    return any(name and not name <= asked and name <= set(content_words(other.statement)) for name in names)

@@ -125,7 +125,7 @@ def choose(inquiry: Inquiry, track: Track) -> list[Finding]:
     if merit is None:
         return []
     # One outstanding sentence must not raise the bar for all the others.
-    top = float(np.sort(merit)[-BEST_FEW:].mean())
+    top = max(float(np.sort(merit)[-BEST_FEW:].mean()), 0.75 * float(merit.max()))
     documents = [finding.evidence.passage.document.id for finding in pool]
     # With few documents, many statements from each is the point.
     crowding = CROWDING_COST * min(
@@ -190,7 +190,7 @@ def _naming(name: set[str], quote: str, passage: Passage) -> float:
     if name <= set(content_words(quote)):
         return 1.3
     if (own := section_names(passage)) and not name <= set(content_words(" ".join(own))):
-        return 0.3 if len(passage.place.headings[-1].split()) <= 3 else 0.8
+        return 0.0 if len(passage.place.headings[-1].split()) <= 3 else 0.8
     return (
         1.1 if name <= set(content_words(passage.context)) else 0.8 if name <= set(content_words(passage.text)) else 0.3
     )

@@ -30,6 +30,7 @@ CERTAIN = 0.8
 CONFLICT_BONUS = 1.4
 ONE_HOP_WORDS = 4
 """Besides names, and the word for the kind of answer."""
+SURE_LEAD = 0.6
 WEAKEST_LEAD = 0.06
 LEADS_A_DESCRIPTION = 3
 LEADS_A_QUESTION = 4
@@ -115,10 +116,9 @@ def conclude(inquiry: Inquiry, track: Track, *, guess: bool = False) -> Conclusi
     """The best of the routes to an answer. With `guess`, also one too weak to be given as an answer by itself."""
     children = [child for child in inquiry.children(track) if child.topic.author != "user"]
     chains = [found for child in children if (found := _chained(inquiry, track, child))]
+    inferred = track.inferred if not _goes_astray(inquiry, track, children) else None
     routes = [
-        (found.strength, found)
-        for found in (*chains, track.inferred)
-        if found and (guess or found.strength >= WORTH_SAYING)
+        (found.strength, found) for found in (*chains, inferred) if found and (guess or found.strength >= WORTH_SAYING)
     ]
     if routes and names_a_stranger(track.question, track.scope, inquiry.shelf):
         routes = []
@@ -130,6 +130,16 @@ def conclude(inquiry: Inquiry, track: Track, *, guess: bool = False) -> Conclusi
         trust *= CONFLICT_BONUS if track.assessment.conflicts and trust >= 1 else 1
         routes += [(direct.strength * trust, direct)] if trust else []
     return max(routes, key=lambda route: route[0])[1] if routes else None
+
+
+def _goes_astray(inquiry: Inquiry, track: Track, children: list[Track]) -> bool:
+    """Whether two passages were joined by another name than the one that the question's description surely means."""
+    joint = track.inferred.claims[-1].answer if track.inferred and track.via else None
+    for first in (child for child in children if child.description and child.description.firm):
+        leads = [one.lead for one in inquiry.children(first) if one.lead]
+        if joint and leads and leads[0].strength >= SURE_LEAD:
+            return not any(same_answer(joint, lead.name) for lead in leads)
+    return False
 
 
 def _trust_in_direct(inquiry: Inquiry, direct: Conclusion, first: Track) -> float:
