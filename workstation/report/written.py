@@ -11,6 +11,7 @@ from workstation.evidence.names import names_in
 from workstation.evidence.question import parse_question
 from workstation.evidence.verify import verify_sentence
 from workstation.evidence.words import content_words, plain_words
+from workstation.report.sections import claim_line
 from workstation.research import prompts
 from workstation.research.advisor import Advisor
 from workstation.research.inquiry import Inquiry, share
@@ -63,7 +64,10 @@ def reason_to_answer(
 
 
 def summarise(inquiry: Inquiry, advisor: Advisor, track: Track, found: Conclusion) -> list[Line]:
-    """Up to three points. One that its notes do not bear out is dropped, since the quotations follow anyway."""
+    """Up to three points. One that its notes do not bear out is dropped, since the quotations follow anyway.
+
+    A note that the model merely copies is shown as the quotation that it is.
+    """
     if advisor.model is None:
         return []
     claims = most_telling(inquiry, track, found.claims)[:NOTES_FOR_A_SUMMARY]
@@ -77,6 +81,9 @@ def summarise(inquiry: Inquiry, advisor: Advisor, track: Track, found: Conclusio
         # Small models number their notes badly, so the one nearest in wording is tried too.
         words = set(content_words(sentence))
         nearest = max(claims, key=lambda claim: len(words & set(content_words(claim.text))))
+        if plain_words(sentence) in (plain_words(nearest.text), plain_words(nearest.evidence[0].quote)):
+            lines[sentence] = claim_line(nearest, brief=True)
+            continue
         for cited in dict.fromkeys(((nearest,), tuple(claims[n - 1] for n in point.notes if n <= len(claims)))):
             evidence: tuple[Evidence, ...] = tuple(dict.fromkeys(claim.evidence[0] for claim in cited))
             if sentence[-1:] in tuple(".!。") and verify_sentence(sentence, evidence, inquiry.scorers):
