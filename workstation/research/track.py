@@ -93,6 +93,8 @@ class Track:
     """The lead that brought a passage, by the passage's id."""
 
     # Reading
+    read_plainly: list[Passage] = field(default_factory=list)
+    """The passages that were read by themselves, and not together with a lead's."""
     findings: list[Finding] = field(default_factory=list)
     assessment: Assessment = field(default_factory=Assessment)
     inferred: Conclusion | None = None

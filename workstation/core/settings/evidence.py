@@ -9,7 +9,7 @@ from workstation.core.settings.fields import within
 class EvidenceSettings:
     authority: tuple[str, ...] = ()
     """Folders, file patterns and sites, the most trusted first. All others come last, or where `"*"` stands."""
-    min_strength: float = within(0.44, 0, 1)
+    min_strength: float = within(0.42, 0, 1)
     """An answer that is less likely than this is "not found"."""
     min_conflict: float = within(0.36, 0, 1)
     """A conflict that is less likely than this is not shown."""

@@ -30,6 +30,8 @@ CERTAIN = 0.8
 CONFLICT_BONUS = 1.4
 ONE_HOP_WORDS = 4
 """Besides names, and the word for the kind of answer."""
+SQUARELY, SEVERAL = 3.0, 3
+"""In the reranker's logits, and in documents."""
 SURE_LEAD = 0.6
 WEAKEST_LEAD = 0.06
 LEADS_A_DESCRIPTION = 3
@@ -83,6 +85,10 @@ def read(inquiry: Inquiry, track: Track) -> None:
         track.findings.append(figure)
         track.closed = True
     elif plain:
+        if not track.assessment.claims:
+            # A late passage is weighed against those that gave no answer, whose scores are still cached.
+            plain, track.findings = list(dict.fromkeys([*track.read_plainly, *plain])), []
+        track.read_plainly += plain
         key = ("read", question, [passage.id for passage in plain])
         aliases = track.scope.aliases
         track.findings += inquiry.journal.once(
@@ -220,12 +226,14 @@ def _needs_a_bridge(inquiry: Inquiry, track: Track) -> bool:
 
 
 def _is_one_hop(track: Track) -> bool:
-    """Whether the question is short, and one passage has all its words. If that gives no answer, no lead will."""
+    """Whether the question is short, and the sources treat the whole of it. If they give no answer, no lead will."""
     asked = parse_question(track.question.text)
     wanted = {term.stem for term in asked.terms if expected_kind(f"What {term.word}?") == "thing"}
     is_short = len(wanted - set(content_words(" ".join(track.question.named)))) <= ONE_HOP_WORDS
     passages = (stems_of(hit.passage.in_context) for hit in track.ranked()[:5])
-    return is_short and any(all(holds(stems, stem) for stem in wanted) for stems in passages)
+    squarely = {hit.passage.document.id for hit in track.hits.values() if hit.score >= SQUARELY}
+    has_it_all = any(all(holds(stems, stem) for stem in wanted) for stems in passages)
+    return is_short and (has_it_all or len(squarely) >= SEVERAL)
 
 
 def _follow_names(inquiry: Inquiry, track: Track) -> None:
