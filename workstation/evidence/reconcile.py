@@ -12,7 +12,7 @@ from workstation.evidence.grouping import Group, group_answers, group_statements
 from workstation.evidence.instructions import is_instruction
 from workstation.evidence.preference import dates_of, weigh
 from workstation.evidence.question import Question, parse_question
-from workstation.evidence.rivals import are_twins, could_conflict, in_conflict
+from workstation.evidence.rivals import are_twins, are_versions, could_conflict, in_conflict
 
 # A reader can follow no more sides than this.
 MOST_SIDES = 4
@@ -52,11 +52,12 @@ def _answered(question: Question, groups: list[Group], context: Context) -> Asse
     leader, others = groups[0], groups[1:]
     tested = others[: min(context.settings.max_pairs, MOST_SIDES + 1)]
     sides = [leader]
+    versioned = any(could_conflict(leader, other) and are_versions(leader, other, context) for other in tested)
     for other in tested:
         # A source that has given one side does not give another: that is the reader's second choice.
         taken = {one.id for side in sides for one in side.documents}
         is_new = any(one.id not in taken for one in other.documents)
-        if is_new and in_conflict(question, leader, other, context, further=len(sides) > 1):
+        if is_new and in_conflict(question, leader, other, context, doubt=max(len(sides) > 1, 2 * versioned)):
             sides.append(other)
     # Two near-identical texts that differ in the very fact are at odds, whatever a third source says.
     for pair in combinations([one for one in tested if one.strength >= WEAKEST_TWIN], 2):

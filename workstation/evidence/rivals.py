@@ -30,8 +30,8 @@ TWINS = 0.8
 FAR_APART = 100
 
 
-def in_conflict(question: Question, leader: Group, rival: Group, context: Context, *, further: bool = False) -> bool:
-    """`further` says that the conflict has two sides already."""
+def in_conflict(question: Question, leader: Group, rival: Group, context: Context, *, doubt: int = 0) -> bool:
+    """`doubt` is 1 if the conflict has two sides already, and 2 if these are versions of one document."""
     if not could_conflict(leader, rival):
         return False
     if are_versions(leader, rival, context):
@@ -39,8 +39,8 @@ def in_conflict(question: Question, leader: Group, rival: Group, context: Contex
     if _is_off_the_subject(question, leader, rival, context):
         return False
     chance = probability(weights.RIVALS, rivalry(question, leader, rival, context))
-    least = context.settings.min_conflict + FURTHER_SIDE * further
-    if context.judge and not further and abs(chance - least) < CLOSE_CALL:
+    least = context.settings.min_conflict + FURTHER_SIDE * doubt
+    if context.judge and not doubt and abs(chance - least) < CLOSE_CALL:
         stance = context.judge(leader.best.statement, rival.best.statement)
         if stance is not None:
             return stance == "contradicts"

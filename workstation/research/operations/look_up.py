@@ -1,9 +1,11 @@
 """Look up one answer, and follow a chain where no single passage has it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from workstation.core.claims import Finding
 from workstation.evidence.answers import expected_kind, kind_fit, same_answer
+from workstation.evidence.context import Context
 from workstation.evidence.question import holds, parse_question, stems_of
 from workstation.evidence.reading import read_answers
 from workstation.evidence.reconcile import reconcile
@@ -32,7 +34,8 @@ ONE_HOP_WORDS = 4
 """Besides names, and the word for the kind of answer."""
 SQUARELY, SEVERAL = 3.0, 3
 """In the reranker's logits, and in documents."""
-SURE_LEAD = 0.6
+STEP_CONFLICT = 0.25
+"""In a step of a chain, a name is easily taken for its namesake, so a conflict must be this much surer."""
 WEAKEST_LEAD = 0.06
 LEADS_A_DESCRIPTION = 3
 LEADS_A_QUESTION = 4
@@ -99,7 +102,16 @@ def read(inquiry: Inquiry, track: Track) -> None:
         track.inferred = find_total(inquiry, track, plain) or track.inferred
     if led and (joined := read_pairs(inquiry, track, led)) and joined.strength > _strength(track.inferred):
         track.inferred = joined
-    track.assessment = reconcile(question, track.findings, inquiry.context())
+    track.assessment = reconcile(question, track.findings, _context(inquiry, track))
+
+
+def _context(inquiry: Inquiry, track: Track) -> Context:
+    context = inquiry.context()
+    is_chain = any(child.description and child.description.firm for child in inquiry.children(track))
+    if track.topic.author == "user" and not is_chain:
+        return context
+    settings = replace(context.settings, min_conflict=context.settings.min_conflict + STEP_CONFLICT)
+    return replace(context, settings=settings)
 
 
 def replan(inquiry: Inquiry, track: Track) -> None:
@@ -143,7 +155,7 @@ def _goes_astray(inquiry: Inquiry, track: Track, children: list[Track]) -> bool:
     joint = track.inferred.claims[-1].answer if track.inferred and track.via else None
     for first in (child for child in children if child.description and child.description.firm):
         leads = [one.lead for one in inquiry.children(first) if one.lead]
-        if joint and leads and leads[0].strength >= SURE_LEAD:
+        if joint and leads and _strength(_direct(first)) >= CERTAIN:
             return not any(same_answer(joint, lead.name) for lead in leads)
     return False
 
