@@ -4,36 +4,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from workstation.core.claims import Finding
-from workstation.evidence.answers import expected_kind, kind_fit, same_answer
 from workstation.evidence.context import Context
-from workstation.evidence.question import holds, parse_question, stems_of
 from workstation.evidence.reading import read_answers
 from workstation.evidence.reconcile import reconcile
 from workstation.evidence.words import STOP_WORDS, content_words, plain_words, stem
-from workstation.research.bridge import as_claim, read_pairs
+from workstation.research.bridge import read_pairs
 from workstation.research.inquiry import Inquiry, share
 from workstation.research.leads import names_for, open_leads
+from workstation.research.operations.routes import chained, conclude, direct_answer, is_one_hop, strength_of
 from workstation.research.plan import Move, Query
 from workstation.research.planner import decompose
 from workstation.research.rows import find_figure
-from workstation.research.scope import names_a_stranger
 from workstation.research.totals import find_total
-from workstation.research.track import Conclusion, Lead, Part, Track
+from workstation.research.track import Conclusion, Lead, Track
 from workstation.research.vocabulary import synonyms_in
 
-# The strengths below were set on the tuning cases of three multi-hop sets, against questions with no answer.
+__all__ = ["conclude", "queries", "read", "replan"]
+
+# Set on the tuning cases of three multi-hop sets, against questions with no answer.
 SURE = 0.7
 """An answer this strong needs no other route."""
-WORTH_SAYING = 0.22
-"""An inferred answer below this is "not found"."""
-DIRECT_BONUS = 1.2
-"""One passage that says it all is preferred to a chain of the same strength."""
-CERTAIN = 0.8
-CONFLICT_BONUS = 1.4
-ONE_HOP_WORDS = 4
-"""Besides names, and the word for the kind of answer."""
-SQUARELY, SEVERAL = 3.0, 3
-"""In the reranker's logits, and in documents."""
 STEP_CONFLICT = 0.25
 """In a step of a chain, a name is easily taken for its namesake, so a conflict must be this much surer."""
 WEAKEST_LEAD = 0.06
@@ -100,7 +90,7 @@ def read(inquiry: Inquiry, track: Track) -> None:
             lambda: read_answers(question, plain, inquiry.scorers, aliases=aliases, text_of=inquiry.text_of),
         )
         track.inferred = find_total(inquiry, track, plain) or track.inferred
-    if led and (joined := read_pairs(inquiry, track, led)) and joined.strength > _strength(track.inferred):
+    if led and (joined := read_pairs(inquiry, track, led)) and joined.strength > strength_of(track.inferred):
         track.inferred = joined
     track.assessment = reconcile(question, track.findings, _context(inquiry, track))
 
@@ -124,97 +114,10 @@ def replan(inquiry: Inquiry, track: Track) -> None:
         and not track.closed
         and not inquiry.children(track)
         and not (track.description or track.lead)
-        and _strength(_direct(track)) < SURE
-        and not _is_one_hop(track)
+        and strength_of(direct_answer(track)) < SURE
+        and not is_one_hop(track)
     ):
         decompose(inquiry, track, loosely=True)
-
-
-def conclude(inquiry: Inquiry, track: Track, *, guess: bool = False) -> Conclusion | None:
-    """The best of the routes to an answer. With `guess`, also one too weak to be given as an answer by itself."""
-    children = [child for child in inquiry.children(track) if child.topic.author != "user"]
-    chains = [found for child in children if (found := _chained(inquiry, track, child))]
-    inferred = track.inferred if not _goes_astray(inquiry, track, children) else None
-    routes = [
-        (found.strength, found) for found in (*chains, inferred) if found and (guess or found.strength >= WORTH_SAYING)
-    ]
-    if routes and names_a_stranger(track.question, track.scope, inquiry.shelf):
-        routes = []
-    if direct := _direct(track) or (_weak(track) if guess else None):
-        trust = min(
-            (_trust_in_direct(inquiry, direct, child) for child in children if child.description), default=DIRECT_BONUS
-        )
-        # A guess from two passages must not hide that the sources conflict.
-        trust *= CONFLICT_BONUS if track.assessment.conflicts and trust >= 1 else 1
-        routes += [(direct.strength * trust, direct)] if trust else []
-    return max(routes, key=lambda route: route[0])[1] if routes else None
-
-
-def _goes_astray(inquiry: Inquiry, track: Track, children: list[Track]) -> bool:
-    """Whether two passages were joined by another name than the one that the question's description surely means."""
-    joint = track.inferred.claims[-1].answer if track.inferred and track.via else None
-    for first in (child for child in children if child.description and child.description.firm):
-        leads = [one.lead for one in inquiry.children(first) if one.lead]
-        if joint and leads and _strength(_direct(first)) >= CERTAIN:
-            return not any(same_answer(joint, lead.name) for lead in leads)
-    return False
-
-
-def _trust_in_direct(inquiry: Inquiry, direct: Conclusion, first: Track) -> float:
-    """Asked a question with a description in it, the reader tends to answer for the description or its owner."""
-    leads = [child.lead for child in inquiry.children(first) if child.lead]
-    firm = bool(first.description and first.description.firm)
-    if not leads:
-        return DIRECT_BONUS
-    if firm and leads[0].strength >= 0.4 and same_answer(leads[0].name, direct.answer or ""):
-        return 0.0
-    parent = inquiry.tracks[str(first.topic.parent)]
-    if first.question.text.startswith("What") and direct.strength >= CERTAIN and _is_one_hop(parent):
-        # "The first season of X" is a thing that needs no name of its own.
-        return DIRECT_BONUS
-    rest = {
-        word: weight
-        for word, weight in inquiry.weights(parent.question.text).items()
-        if word not in first.question.words
-    }
-    states_the_rest = share(rest, content_words(direct.claims[0].text)) >= 0.5
-    return 0.35 if firm and leads[0].strength >= 0.4 else DIRECT_BONUS if states_the_rest else 0.5
-
-
-def _strength(found: Conclusion | None) -> float:
-    return found.strength if found else 0.0
-
-
-def _direct(track: Track) -> Conclusion | None:
-    claims = track.assessment.claims
-    return Conclusion(claims[0].answer, claims[0].strength, (track.part(),)) if claims else None
-
-
-def _weak(track: Track) -> Conclusion | None:
-    best = max((one for one in track.findings if one.answer), key=lambda one: one.strength, default=None)
-    if best is None:
-        return None
-    return Conclusion(
-        best.answer, best.strength, (Part(track.id, track.topic.text, (as_claim(best, best.answer, best.strength),)),)
-    )
-
-
-def _chained(inquiry: Inquiry, track: Track, first: Track) -> Conclusion | None:
-    """The answer by way of `first`, a topic whose answer fills in the rest of the question."""
-    best = None
-    for second in inquiry.children(first):
-        found = conclude(inquiry, second, guess=True) if second.lead else None
-        if not (found and second.lead and found.answer) or kind_fit(track.question.text, found.answer) < 0:
-            continue
-        if first.description and not first.description.firm and found.strength < WORTH_SAYING:
-            continue
-        lead = second.lead
-        strength = found.strength**0.7 * min(1.0, 0.35 + 1.3 * lead.strength)
-        if best is None or strength > best.strength:
-            step = Part(first.id, first.topic.text, (as_claim(lead.finding, lead.name, lead.strength),))
-            steps = (f"{first.topic.text} {lead.name}.", *(found.steps or [f"{second.topic.text} {found.answer}."]))
-            best = Conclusion(found.answer, strength, (step, *found.parts), steps)
-    return best
 
 
 def _chain_is_open(inquiry: Inquiry, track: Track) -> bool:
@@ -222,30 +125,19 @@ def _chain_is_open(inquiry: Inquiry, track: Track) -> bool:
     for child in inquiry.children(track):
         if child.description and child.description.firm:
             waiting = any(not one.sent for one in (child, *inquiry.below(child)))
-            return waiting or _strength(_chained(inquiry, track, child)) >= 0.5
+            return waiting or strength_of(chained(inquiry, track, child)) >= 0.5
     return False
 
 
 def _needs_a_bridge(inquiry: Inquiry, track: Track) -> bool:
     if not inquiry.settings.follow_leads or track.scope.strict or track.lead or track.figure or not track.hits:
         return False
-    if _is_one_hop(track):
+    if is_one_hop(track):
         return False
-    direct = _direct(track)
+    direct = direct_answer(track)
     best = direct.claims[0].evidence[0].passage if direct else track.ranked()[0].passage
     covered = share(inquiry.weights(track.question.text), set(content_words(best.in_context)))
-    return len(track.question.words) >= 4 and (_strength(direct) < SURE or covered < 0.85)
-
-
-def _is_one_hop(track: Track) -> bool:
-    """Whether the question is short, and the sources treat the whole of it. If they give no answer, no lead will."""
-    asked = parse_question(track.question.text)
-    wanted = {term.stem for term in asked.terms if expected_kind(f"What {term.word}?") == "thing"}
-    is_short = len(wanted - set(content_words(" ".join(track.question.named)))) <= ONE_HOP_WORDS
-    passages = (stems_of(hit.passage.in_context) for hit in track.ranked()[:5])
-    squarely = {hit.passage.document.id for hit in track.hits.values() if hit.score >= SQUARELY}
-    has_it_all = any(all(holds(stems, stem) for stem in wanted) for stems in passages)
-    return is_short and (has_it_all or len(squarely) >= SEVERAL)
+    return len(track.question.words) >= 4 and (strength_of(direct) < SURE or covered < 0.85)
 
 
 def _follow_names(inquiry: Inquiry, track: Track) -> None:
