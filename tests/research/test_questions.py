@@ -144,3 +144,9 @@ def test_an_amount_is_written_like_its_figures_unless_the_question_says_otherwis
 )
 def test_it_stands_for_the_whole_thing_that_was_asked_about(earlier, whole):
     assert in_full("And when does it end?", SimpleNamespace(question=earlier, answer="Orla Keane")) == whole
+
+
+def test_either_or_is_not_answered_with_yes_or_no():
+    comparison = find_comparison(parse_question("Is Dunmore Marine or Achill Yards family-owned?"))
+    assert comparison.relation == "which"
+    assert comparison.questions == ("Dunmore Marine is family-owned.", "Achill Yards is family-owned.")

@@ -65,6 +65,9 @@ def find_comparison(question: Question) -> Comparison | None:
     if link == "or" and not closed and pair.re is _PAIR_AFTER_COMMA:
         predicate = re.sub(rf"(?i)^.*?\b{WH}\b.*?(?=\b(?:{AUXILIARY}|[a-z]+ed)\b)", "", before).strip(" ,:?")
         return Comparison("which", "statement", options, tuple(f"{one} {predicate}." for one in options))
+    if link == "or" and closed and len(before.split()) == 1 and content_words(after):
+        verb = "" if before.lower().startswith("d") else before.lower()
+        return Comparison("which", "statement", options, tuple(f"{one} {verb}{after.strip(' ?')}." for one in options))
     if link == "and" and closed:
         verb_of_one = {"are": "is", "were": "was", "have": "has"}.get(masked.split()[0].lower(), "")
         predicate = re.sub(r"\b(?:both|each) ", "", after).strip(" ,?")
@@ -75,7 +78,7 @@ def find_comparison(question: Question) -> Comparison | None:
 def _yes_or_no(question: Question) -> Comparison | None:
     """A closed question has one option: the statement that it would make true."""
     closed = re.match(
-        rf"(?i)({AUXILIARY}) ((?:the |our |an? )?(?:{NAME}['’]s )?\S+) (?!.* or )(?!.*\b(?:what|whom?)\W*$)",
+        rf"(?i)({AUXILIARY}) ((?:the |our |an? )?(?:{NAME}['’]s )?\S+) (?!(?:.* )?or )(?!.*\b(?:what|whom?)\W*$)",
         question.masked,
     )
     if not closed or re.search(r"(?i)(?:, |\b(?:in|at|of|by|to) )(?:which|what)\b", question.masked):
