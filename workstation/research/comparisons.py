@@ -66,8 +66,10 @@ def find_comparison(question: Question) -> Comparison | None:
         predicate = re.sub(rf"(?i)^.*?\b{WH}\b.*?(?=\b(?:{AUXILIARY}|[a-z]+ed)\b)", "", before).strip(" ,:?")
         return Comparison("which", "statement", options, tuple(f"{one} {predicate}." for one in options))
     if link == "or" and closed and len(before.split()) == 1 and content_words(after):
-        verb = "" if before.lower().startswith("d") else before.lower()
-        return Comparison("which", "statement", options, tuple(f"{one} {verb}{after.strip(' ?')}." for one in options))
+        copula = "" if before.lower().startswith("d") else before.lower()
+        return Comparison(
+            "which", "statement", options, tuple(f"{one} {copula}{after.strip(' ?')}." for one in options)
+        )
     if link == "and" and closed:
         verb_of_one = {"are": "is", "were": "was", "have": "has"}.get(masked.split()[0].lower(), "")
         predicate = re.sub(r"\b(?:both|each) ", "", after).strip(" ,?")
