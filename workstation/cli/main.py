@@ -80,6 +80,8 @@ def _command(words: list[str]) -> Callable[[], object]:
             return _open_tui
         case ["status"] | ["status", "--json"]:
             return partial(library.status, json="--json" in words)
+        case ["sync"] | ["sync", "--json"]:
+            return partial(library.sync, json="--json" in words)
         case ["runs"] | ["runs", "--json"]:
             return partial(runs.runs, as_json="--json" in words)
     return app
