@@ -153,7 +153,7 @@ def main():
         measure_keys(app, empty, "idle", arguments.seconds / 4)
         app.press(ADD, "Cancel")
         app.enter(os.path.abspath(arguments.folder))
-        app.rest(0.3)
+        app.rest(2)
         measure_keys(app, empty, "indexing", arguments.seconds)
 
         def ask():

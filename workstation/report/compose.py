@@ -8,7 +8,7 @@ from workstation.evidence.provenance import build_graph
 from workstation.evidence.statements import statement_of
 from workstation.report import caveats
 from workstation.report.markdown import numbered, references_markdown, section_markdown
-from workstation.report.sections import answer_line, claim_line, conflict_sections, findings
+from workstation.report.sections import answer_line, by_document, conflict_sections, findings
 from workstation.report.written import reason_to_answer, summarise
 from workstation.research import agenda
 from workstation.research.advisor import Advisor
@@ -114,7 +114,7 @@ def _answer(inquiry: Inquiry, advisor: Advisor) -> tuple[list[Concluded], list[L
 
 
 def _key_points(inquiry: Inquiry, track: Track, found: Conclusion) -> list[Line]:
-    return [claim_line(claim, brief=True) for claim in most_telling(inquiry, track, found.claims)[:KEY_POINTS]]
+    return list(by_document(most_telling(inquiry, track, found.claims)[:KEY_POINTS]))
 
 
 def _direct_answer(found: Conclusion | None, opening: list[Line]) -> str | None:

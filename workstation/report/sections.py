@@ -64,7 +64,7 @@ def findings(track: Track, found: Conclusion, *, alone: bool, opening: Sequence[
         said = {line.evidence[0] for line in opening if line.quoted}
         rest = {part.title: [claim for claim in part.claims if claim.evidence[0] not in said] for part in found.parts}
         suffix = "" if alone else f": {track.topic.text}"
-        return [Section(name + suffix, _by_document(claims)) for name, claims in rest.items() if claims]
+        return [Section(name + suffix, by_document(claims)) for name, claims in rest.items() if claims]
     if operation == "collect":
         lines = tuple(claim_line(claim, str(claim.answer), brief=True) for claim in found.claims)
         return [Section("The list" if alone else title, lines, "table", ("Item", "Evidence"))]
@@ -92,7 +92,7 @@ def findings(track: Track, found: Conclusion, *, alone: bool, opening: Sequence[
     return [*steps, Section(title, lines)] if lines else steps
 
 
-def _by_document(claims: Sequence[Claim]) -> tuple[Line, ...]:
+def by_document(claims: Sequence[Claim]) -> tuple[Line, ...]:
     """Each run of statements from one document is headed by its title, so that none floats free of its subject."""
     lines, last = [], None
     for claim in claims:

@@ -160,9 +160,12 @@ def most_telling(inquiry: Inquiry, track: Track, claims: Sequence[Claim]) -> lis
     # The quotation alone, since it will stand at the head of the report without its title.
     scores = np.max([inquiry.scorers.rerank(wording, quotes) for wording in wordings], axis=0)
     merits = dict(zip(claims, map(float, scores), strict=True))
+    given = Counter(claim.evidence[0].passage.document.id for claim in claims)
     for claim, quote in zip(claims, quotes, strict=True):
         passage = claim.evidence[0].passage
-        merits[claim] += 14 * claim.strength + 6 * (passage.id in track.openings) - 3 * bool(_ASIDE.search(quote))
+        # The opening of the document that gives most of the report also heads it.
+        lead = 12 * (given[passage.document.id] / max(given.values())) ** 2 * (passage.id in track.openings)
+        merits[claim] += 14 * claim.strength + lead - 3 * bool(_ASIDE.search(quote))
         merits[claim] -= 9 * (claim.outdated or not is_in_force(passage.document))
     return sorted(claims, key=lambda claim: -merits[claim])
 
