@@ -8,6 +8,7 @@ An empty Textual app is measured in the same run, and takes its keys at the same
 """
 
 import argparse
+import atexit
 import fcntl
 import itertools
 import os
@@ -49,6 +50,7 @@ class Terminal:
         env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": os.path.join(home, "bytecode")}
         began = time.perf_counter()
         self.process = subprocess.Popen(command, stdin=child, stdout=child, stderr=child, env=env)
+        atexit.register(self.process.kill)
         os.close(child)
         self.seen = b""
         self.wait_for("sk a question")
@@ -67,7 +69,6 @@ class Terminal:
         until = time.perf_counter() + 30
         while self.seen.find(text.encode(), since) < 0:
             if time.perf_counter() > until:
-                self.process.kill()
                 sys.exit(f"{text!r} never came. The last output: {self.seen[-2000:]!r}")
             self.read(1)
 
@@ -158,7 +159,7 @@ def main():
 
         def ask():
             app.press(ASK)
-            app.enter(arguments.question, "Plan")
+            app.enter(arguments.question, "Cycle 1")
 
         ask()
         measure_keys(app, empty, "run + indexing", 6 * arguments.seconds, RUN_ENDED)
