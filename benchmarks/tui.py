@@ -119,6 +119,8 @@ def measure_keys(app, empty, title, seconds, ends=()):
         for key, answer in ((HISTORY, "Search past"), (LIBRARY, "Search the doc")):
             times["a change of page"].append(app.press(key, answer))
         app.press(WATCH)
+        # A page takes the focus once it is drawn.
+        app.rest(0.6)
     for key, taken in times.items():
         ms = sorted(1000 * one for one in taken)
         within = sum(one <= 100 for one in ms) / len(ms)
