@@ -123,7 +123,7 @@ def _end(masked: str, start: int, inside: int) -> int:
 
 def _leaves_a_question(masked: str, description: Description) -> bool:
     rest = YEAR.sub("", f"{masked[: description.start]} {masked[description.end :]}")
-    # In "the director of the Avatar movie", the last word is part of what is named.
+    # In "the manager of the Leeds depot", the last word is part of what is named.
     if re.search(rf"\bthe {NAME}$", masked[: description.end]) and re.match(
         r"(?i)(?:who|what) (?:is|was) $", masked[: description.start]
     ):
