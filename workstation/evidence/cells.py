@@ -58,7 +58,7 @@ def read_cells(question: Question, settings: Sequence[Setting], scorers: Scorers
         features |= subject_fit(question, setting, best.words, best.answer)
         features |= period_fit(question, setting, best.words, best.answer)
         if setting.alias and stems_of(setting.alias) & stems_of(best.words):
-            features |= dict.fromkeys(("name_unsaid", "name_far", "name_absent", "other_name", "moved_on"), 0.0)
+            features |= dict.fromkeys(("name_far", "name_absent", "other_name", "moved_on"), 0.0)
             features |= {"covered": max(features["covered"], best.column)}
         premise = f"{prefix_for(question, setting)}{best.words}."
         found.append(

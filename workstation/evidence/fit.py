@@ -108,7 +108,6 @@ def subject_fit(question: Question, setting: Setting, quote: str, answer: str) -
         "other_name": float(bool(unsaid and others)),
         "moved_on": float(_has_moved_on(question, setting, quote, others)),
         "focus_unsaid": _lack(question.focus, own | stems_of(answer)),
-        "focus_absent": _lack(question.focus, setting.nearby),
     }
 
 

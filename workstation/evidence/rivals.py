@@ -87,13 +87,11 @@ def rivalry(question: Question, leader: Group, rival: Group, context: Context) -
     return {
         "weaker": clamp(log_odds(min(leader.strength, rival.strength)), -3, 3),
         "figures": float(_form(rival.answer) in ("amount", "time")),
-        "phrases": float(_form(rival.answer) == "phrase"),
         "alike": _likeness(*_most_alike(leader, rival)),
         "told_together": max(_told_with(leader, rival.answer), _told_with(rival, leader.answer)),
         "other_subjects": float(own_a and own_b),
         "contradiction": verdict.contradicts,
         "repeated": float(len(rival.documents) > 1),
-        "outweighed": math.log(leader.weight / rival.weight),
         "leader_weight": math.log(leader.weight),
         "less_dated": max(fit_a["period_said"] - fit_b["period_said"], 0),
         "less_covered": max(fit_a["covered_nearby"] - fit_b["covered_nearby"], 0),

@@ -1,6 +1,6 @@
 """The weights of the logistic models that turn measurements into probabilities.
 
-The first four, for answers, come from `benchmarks/fit_answers.py`. `docs/benchmarks.md` names the data of each.
+`benchmarks/fit_answers.py` refits the first four, which are for answers. `docs/benchmarks.md` names the data of each.
 """
 
 PROSE = {
