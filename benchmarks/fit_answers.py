@@ -44,6 +44,8 @@ def examples(workstation: Workstation, case: Case, weight: float) -> Iterator[Ex
 
 def fit(data: Sequence[Example], present: Mapping[str, float]) -> dict[str, float]:
     """Logistic regression in which no weight changes its sign."""
+    if not data:
+        return dict(present)
     start = np.array(list(present.values()))
     rows = np.array([[(one.features | {"bias": 1.0})[name] for name in present] for one in data])
     signs = np.array([1.0 if one.right else -1.0 for one in data])
