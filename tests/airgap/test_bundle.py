@@ -8,6 +8,7 @@ import tarfile
 import zipfile
 
 import pytest
+import zstandard
 from packaging.requirements import Requirement
 
 from workstation.api import Workstation
@@ -203,3 +204,16 @@ def test_of_a_shared_prefix_only_ollama_is_packed(tmp_path):
         (tmp_path / name).write_bytes(ELF_X86_64)
     packed = contents.ollama_files(tmp_path, make_target("linux-x86_64"), tmp_path / "unused")
     assert sorted(packed) == ["ollama/bin/ollama", "ollama/lib/ollama/cpu.so"]
+
+
+def test_a_zstd_release_is_unpacked_and_the_program_alone_is_refused(tmp_path):
+    for name in ("bin/ollama", "lib/ollama/cpu.so"):
+        (tmp_path / "release" / name).parent.mkdir(parents=True)
+        (tmp_path / "release" / name).write_bytes(ELF_X86_64)
+    with zstandard.open(tmp_path / "o.tar.zst", "wb") as stream, tarfile.open(fileobj=stream, mode="w|") as tar:
+        tar.add(tmp_path / "release", ".")
+    target = make_target("linux-x86_64")
+    packed = contents.ollama_files(tmp_path / "o.tar.zst", target, tmp_path / "scratch")
+    assert sorted(packed) == ["ollama/bin/ollama", "ollama/lib/ollama/cpu.so"]
+    with pytest.raises(UsageError, match="lacks Ollama's libraries"):
+        contents.ollama_files(tmp_path / "release" / "bin" / "ollama", target, tmp_path / "unused")

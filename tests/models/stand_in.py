@@ -73,7 +73,10 @@ class _Handler(BaseHTTPRequestHandler):
         state = self._record(body)
         if self.path == "/api/show":
             self._reply((200, state.models.get(body["model"]) or state.models[f"{body['model']}:latest"]))
-        elif self.path == "/api/generate":
+        elif self.path == "/api/copy":
+            state.models[body["destination"]] = state.models[body["source"]]
+            self._reply((200, ""))
+        elif self.path in ("/api/generate", "/api/chat"):
             self._reply(state.replies.popleft())
         elif self.path in ("/api/pull", "/api/create"):
             chunks = state.pulls.popleft() if self.path == "/api/pull" else [{"status": "success"}]

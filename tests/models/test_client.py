@@ -192,3 +192,21 @@ def test_real_ollama_keeps_to_the_schema_and_streams(llm):
 def test_real_ollama_refuses_a_prompt_that_it_would_have_to_cut(llm):
     with pytest.raises(PromptTooLong, match="window of 4096"):
         llm.ask(Prompt("Name a colour.", "word " * 5000, 10), Colour)
+
+
+def test_a_plain_reply_comes_with_the_odds_of_its_first_token(stand_in, model):
+    odds = [{"token": "No", "logprob": -0.1}, {"token": "Yes", "logprob": -2.4}]
+    first = {"response": "No", "logprobs": [{"token": "No", "top_logprobs": odds}]}
+    stand_in.replies.append([{"response": None}, first, *says(", not yet.", reason="length")])
+    said = model.say(PROMPT).value
+    assert (said.text, said.first, said.whole) == ("No, not yet.", {"No": -0.1, "Yes": -2.4}, False)
+    assert "format" not in stand_in.sent("/api/generate")[0]
+
+
+def test_a_model_that_must_think_is_asked_through_chat_with_room_for_it(stand_in, open_models):
+    stand_in.add("thinker:latest", details={"family": "gptoss"})
+    chunks = [{"message": {"thinking": "Grass..."}}, {"message": {"content": '{"answer": "green"}'}}, *says()]
+    stand_in.replies.append(chunks)
+    assert open_models(model="thinker").language_model()[0].ask(PROMPT, Answer).value.answer == "green"
+    [request] = stand_in.sent("/api/chat")
+    assert request["think"] == "low" and request["options"]["num_predict"] > PROMPT.max_tokens

@@ -99,3 +99,39 @@ def test_a_packed_model_becomes_the_same_model_in_another_ollama(llm, own_ollama
     here, there = llm.api.show(llm.name), model.api.show(llm.name)
     assert [there[key] for key in ("template", "parameters")] == [here[key] for key in ("template", "parameters")]
     assert isinstance(model.ask(Prompt("Reply as JSON.", "Yes?", 16), Yes).value.yes, bool)
+
+
+def test_an_ollama_without_a_converter_pulls_the_same_model_from_its_library(stand_in, open_models):
+    stand_in.version = "0.34.1"
+    stand_in.pulls.append(PULL)
+    assert open_models(profile="test").setup().model == "workstation-smollm2:360m"
+    assert [request["model"] for request in stand_in.sent("/api/pull")] == ["smollm2:360m-instruct-q8_0"]
+    assert stand_in.sent("/api/create") == []
+
+
+@pytest.mark.parametrize(("version", "quantize"), [("0.24.0", "q8_0"), ("0.34.1-rc2", None)])
+def test_only_an_ollama_that_can_quantise_is_asked_to(stand_in, open_models, home, version, quantize):
+    stand_in.version = version
+    (home / "own.gguf").write_bytes(b"GGUF")
+    (home / "models.toml").write_text('[language_models.qwen3]\nsource = "own.gguf"\nquantize = "q8_0"')
+    open_models().setup()
+    assert stand_in.sent("/api/create")[0].get("quantize") == quantize
+
+
+def test_a_template_in_a_file_of_its_own_is_recognised_or_asked_for(stand_in, open_models, tmp_path):
+    (tmp_path / "model.safetensors").write_bytes(b"weights")
+    (tmp_path / "chat_template.jinja").write_text("{% for m in messages %}[INST]{% endfor %}")
+    with pytest.raises(ModelMissing, match="`template` in models"):
+        open_models().setup(source=tmp_path)
+    (tmp_path / "chat_template.jinja").write_text("{% if more %}<|im_start|>assistant{% endif %}")
+    open_models().setup(source=tmp_path)
+    [request] = stand_in.sent("/api/create")
+    assert "<|im_start|>" in request["template"] and "chat_template.jinja" in request["files"]
+
+
+@pytest.mark.parametrize(("template", "packed"), [("{{ .Prompt }}", True), ("{% if x %}{{ x }}{% endif %}", False)])
+def test_a_bundle_carries_no_jinja_as_a_go_template(stand_in, open_models, tmp_path, template, packed):
+    (weights := tmp_path / f"sha256-{'0' * 64}").write_bytes(b"GGUF")
+    stand_in.add("own", template=template, modelfile=f"FROM {weights}\n")
+    *_, recipe = language_model_files(open_models().ollama.connect(), "own").values()
+    assert ("template" in json.loads(recipe)) == packed

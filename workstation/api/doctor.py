@@ -22,7 +22,7 @@ from workstation.core.progress import OnProgress, Progress
 from workstation.core.settings.load import Settings
 from workstation.library import status
 from workstation.library.library import FILE, Library
-from workstation.models.diagnosis import Diagnosis, check_encoders, check_model, check_ollama
+from workstation.models.diagnosis import Diagnosis, check_encoders, check_generator, check_model, check_ollama
 
 if TYPE_CHECKING:
     from workstation.api.models import Models
@@ -49,6 +49,7 @@ class Checkup:
 def examine(models: Models, settings: Settings, home: Path, measure: bool, on_progress: OnProgress) -> Checkup:
     parts = {
         "the encoders": check_encoders(models.encoders, measure),
+        "the generator": _generator(models, measure),
         "Ollama": _language_model(models, measure),
         "OCR": _readers(),
         "the disk": _disk(home),
@@ -59,6 +60,13 @@ def examine(models: Models, settings: Settings, home: Path, measure: bool, on_pr
         on_progress(Progress("Checking", detail=name))
         findings += part
     return Checkup(tuple(findings), tuple(list_hosts(models, settings)))
+
+
+def _generator(models: Models, measure: bool) -> Iterator[Diagnosis]:
+    try:
+        yield from check_generator(models.encoders, models.what_setup_adds(), measure)
+    except WorkstationError as error:
+        yield Diagnosis("generator", "problem", error.message, error.fix)
 
 
 def _language_model(models: Models, measure: bool) -> Iterator[Diagnosis]:

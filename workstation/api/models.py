@@ -44,6 +44,8 @@ class ModelsStatus:
     ollama_is_local: bool
     """False means that prompts go to another machine."""
     folder: Path
+    optional: tuple[ModelInfo, ...] = ()
+    """What `setup` would add, though runs do without it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,7 @@ class SetupResult:
     model: str | None
     """The language model that is ready."""
     note: str | None
-    """Why there is none, and how to mend that."""
+    """What is lacking, and how to mend that."""
 
 
 class Models:
@@ -88,16 +90,27 @@ class Models:
     def status(self) -> ModelsStatus:
         """Reads a few small files; starts and contacts nothing."""
         missing = []
-        for role in ROLES:
+        for role, encoder in self.profile.encoders.items():
             try:
                 self.encoders.installed(role)
             except ModelMissing:
-                encoder = self.profile.encoders[role]
                 size = encoder.megabytes if is_hub_name(encoder.source) else 0
                 missing.append(ModelInfo(role, encoder.source, size, encoder.licence))
         spec, host = self.chosen(), parse_host(self._settings.ollama_host)
         model = ModelInfo("language model", spec.name, spec.megabytes, spec.licence) if self._settings.llm else None
-        return ModelsStatus(self.profile.name, tuple(missing), model, host.address, host.is_loopback, self.folder.path)
+        needed, optional = (tuple(one for one in missing if (one.role in ROLES) is side) for side in (True, False))
+        place = host.address, host.is_loopback, self.folder.path
+        return ModelsStatus(self.profile.name, needed, model, *place, optional)
+
+    def what_setup_adds(self) -> str | None:
+        """One line for an installation that lacks the generator."""
+        for info in self.status().optional:
+            size = f" ({info.megabytes:,} MB to download)" if info.megabytes else ""
+            return (
+                f"The built-in reader is working without {info.name}, and so misses more answers. "
+                f"`{self.profile.setup_command}` adds it{size}."
+            )
+        return None
 
     def available(self) -> list[str]:
         """The names of Ollama's local models; none without Ollama."""
@@ -125,15 +138,34 @@ class Models:
 
         `source` is a GGUF file or a safetensors folder to import as the language model.
         """
+        given = None if from_folder is None else Path(from_folder).expanduser().absolute()
+        fetched, lacking = self._set_up_encoders(given, on_progress)
+        result = self._set_up_model(fetched, given, source, on_progress)
+        return dataclasses.replace(result, note=" ".join(filter(None, (result.note, lacking))) or None)
+
+    def _set_up_encoders(self, given: Path | None, on_progress: OnProgress) -> tuple[list[str], str | None]:
+        """What was installed, and why the generator was not."""
         from workstation.models.adopt import adopt_encoders
         from workstation.models.fetch import fetch_encoders
 
-        given = None if from_folder is None else Path(from_folder).expanduser().absolute()
-        fetched = [info.name for info in self.status().missing]
+        before, profile, why = self.status(), self.profile, None
         if given:
-            adopt_encoders(self.profile, given, self.folder, on_progress)
-        roles = fetch_encoders(self.profile, self.folder, self._settings, on_progress)
-        fetched = list(dict.fromkeys([*fetched, *(self.profile.encoders[role].source for role in roles)]))
+            adopt_encoders(profile, given, self.folder, on_progress)
+        roles = fetch_encoders(profile, self.folder, self._settings, on_progress, ROLES)
+        if generator := profile.encoders.get("generator"):
+            at_hand = self.folder.encoder("generator", generator).source.is_dir() or profile.own_folder("generator")
+            try:
+                if at_hand or not given:
+                    roles += fetch_encoders(profile, self.folder, self._settings, on_progress, ["generator"])
+            except ModelMissing as error:
+                why = error.message
+        missed = [info.name for info in (*before.missing, *before.optional) if info not in self.status().optional]
+        fetched = list(dict.fromkeys([*missed, *(profile.encoders[role].source for role in roles)]))
+        return fetched, " ".join(filter(None, (why, self.what_setup_adds()))) or None
+
+    def _set_up_model(
+        self, fetched: list[str], given: Path | None, source: str | Path | None, on_progress: OnProgress
+    ) -> SetupResult:
         if not self._settings.llm:
             return SetupResult(tuple(fetched), None, None)
         spec = self.chosen()

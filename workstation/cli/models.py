@@ -102,10 +102,10 @@ def bundle(
 
 
 def _announce(status: ModelsStatus, *, downloads: bool) -> None:
-    if not status.missing:
+    if not status.missing and not status.optional:
         return
     output.note(f"Installing into {status.folder}:")
-    for info in status.missing:
+    for info in (*status.missing, *status.optional):
         size = f"{info.megabytes} MB from Hugging Face, " if info.megabytes and downloads else ""
         output.note(f"  {info.role}: {info.name} ({size}licence {info.licence})")
     if downloads and (model := status.model) and model.megabytes:

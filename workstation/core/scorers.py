@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from threading import Event
 from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     Vectors = NDArray[np.float32]
 
 Shape = TypeVar("Shape", bound="BaseModel")
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,14 @@ class Entailment:
     entails: float
     neutral: float
     contradicts: float
+
+
+@dataclass(frozen=True, slots=True)
+class Continuation:
+    text: str
+    log_probability: float
+    whole: bool
+    """False if the cap on tokens cut it off."""
 
 
 class Scorers(Protocol):
@@ -59,6 +68,13 @@ class Scorers(Protocol):
     def entail(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         """Whether each (premise, hypothesis) pair holds."""
 
+    @property
+    def can_generate(self) -> bool:
+        """Whether the generator is installed. The built-in roles do without it, less well."""
+
+    def generate(self, prompt: str, *, ways: int = 1, max_tokens: int = 16) -> list[Continuation]:
+        """The generator's likeliest replies, up to `ways` that begin differently."""
+
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
@@ -66,21 +82,33 @@ class Prompt:
     """Fixed text, so that Ollama can reuse it from call to call. It must describe the reply's shape."""
     user: str
     max_tokens: int
+    stop: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Reply(Generic[Shape]):
-    value: Shape
+class Reply(Generic[Value]):
+    value: Value
     prompt_tokens: int
     output_tokens: int
     seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A reply in plain text."""
+
+    text: str
+    first: dict[str, float] = field(default_factory=dict, hash=False)
+    """The likeliest first tokens, with their log-probabilities. Empty if the server gives none."""
+    whole: bool = True
+    """False if the cap on tokens cut it off."""
 
 
 class LanguageModel(Protocol):
     @property
     def name(self) -> str: ...
 
-    def warm(self, cancel: Event | None = None) -> None:
+    def warm(self, cancel: Event | None = None, seconds: float | None = None) -> None:
         """Loads the model, so that the first call is not charged for it. Raises as `ask` does."""
 
     def estimate_seconds(self, prompt: Prompt) -> float:
@@ -96,3 +124,6 @@ class LanguageModel(Protocol):
         on_text: Callable[[str], None] | None = None,
     ) -> Reply[Shape]:
         """A validated reply, within `seconds` in all. Raises `ModelFailed` after one retry, or `Cancelled`."""
+
+    def say(self, prompt: Prompt, *, seconds: float | None = None, cancel: Event | None = None) -> Reply[Said]:
+        """A reply that no schema binds. Raises as `ask` does."""

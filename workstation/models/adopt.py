@@ -10,13 +10,16 @@ from workstation.models.profiles import Profile
 
 
 def adopt_encoders(profile: Profile, given: Path, folder: ModelsFolder, on_progress: OnProgress) -> None:
-    """Afterwards nothing is left to download, though a copied repository still has to be converted."""
+    """Afterwards nothing is left to download, though a copied repository still has to be converted.
+
+    A folder without the generator is accepted, since it may be from before there was one.
+    """
     if not given.is_dir():
         raise ModelMissing(f"There is no folder {given}.", "Correct the path.")
     with locked(folder, on_progress):
         for role, spec in profile.encoders.items():
             theirs, ours = ModelsFolder(given).encoder(role, spec), folder.encoder(role, spec)
-            if (manifest := theirs.read()) and theirs.source.is_dir():
+            if (manifest := theirs.read()) and (theirs.source.is_dir() or role == "generator"):
                 if manifest != ours.read():
                     on_progress(Progress("Copying", detail=spec.source))
                     copy_folder(theirs.path, ours.path)
@@ -25,7 +28,7 @@ def adopt_encoders(profile: Profile, given: Path, folder: ModelsFolder, on_progr
             elif repository := find_repository(given, spec.source, theirs.source):
                 on_progress(Progress("Copying", detail=spec.source))
                 copy_folder(repository, ours.source)
-            else:
+            elif role != "generator":
                 raise ModelMissing(
                     f"{given} does not hold the {role} model, {spec.source}.",
                     f"Put a copy of that repository there, as {Path(spec.source).name}.",

@@ -5,6 +5,7 @@ one job a line, and answers each with a line: null, or why the model cannot be u
 """
 
 import json
+import shutil
 import sys
 import tempfile
 import warnings
@@ -16,6 +17,7 @@ import torch
 from tokenizers import Encoding, Tokenizer
 
 from workstation.models.folder import EncoderFiles, Manifest, ModelsFolder, Runtime, fingerprint
+from workstation.models.generator import convert_generator
 from workstation.models.network import Floats, OnnxNetwork, optimise
 from workstation.models.profiles import Role
 from workstation.models.quantize import quantize
@@ -52,6 +54,11 @@ class Unsuitable(Exception):
 
 
 def convert(files: EncoderFiles, source: str, role: Role, wanted: Runtime) -> None:
+    if role == "generator":
+        convert_generator(files, source)
+        # The original is four times the size, and nothing reads it again.
+        shutil.rmtree(files.source)
+        return
     network = TorchNetwork(files.source, role, for_export=True)
     labels = [str(network.config.id2label[index]).lower() for index in range(network.config.num_labels)]
     _check_role(role, labels, network.config.architectures or [])

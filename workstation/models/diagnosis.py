@@ -59,6 +59,19 @@ def check_encoders(encoders: Encoders, measure: bool) -> Iterator[Diagnosis]:
             yield Diagnosis(role, "ok", detail)
 
 
+def check_generator(encoders: Encoders, lacking: str | None, measure: bool) -> Iterator[Diagnosis]:
+    if lacking:
+        yield Diagnosis("generator", "warning", lacking)
+    elif encoders.can_generate:
+        detail = f"{encoders.installed('generator').manifest.source}, in int8"
+        encoders.warm("generator")
+        if measure:
+            started = time.perf_counter()
+            encoders.generate(f"{_PASSAGE} Notice {time.time_ns() % 10**8}. {_QUESTION}")
+            detail += f", {time.perf_counter() - started:.1f} s for a passage"
+        yield Diagnosis("generator", "ok", detail)
+
+
 def _passages_a_second(encoders: Encoders, role: Role) -> float:
     # Each text is new, or the score cache would be measured.
     texts = [f"{_PASSAGE} Notice {time.time_ns() % 10**8 + number}." for number in range(_SAMPLES)]
@@ -75,8 +88,7 @@ def _passages_a_second(encoders: Encoders, role: Role) -> float:
 def check_ollama(api: OllamaApi, started_here: bool) -> Iterator[Diagnosis]:
     version, host = api.version(), api.host
     where = "started by the workstation when needed" if started_here else f"at {host.address}"
-    numbers = tuple(int(part) for part in version.split(".")[:2] if part.isdigit())
-    if numbers < TESTED_OLLAMA:
+    if api.release() < TESTED_OLLAMA:
         tested = ".".join(map(str, TESTED_OLLAMA))
         detail = f"version {version}, {where}. The workstation is tested with {tested}."
         yield Diagnosis("Ollama", "warning", detail, "Upgrade Ollama.")

@@ -1,17 +1,19 @@
-"""The four encoders, behind `core.scorers.Scorers`. Each loads on its first miss in the score cache."""
+"""The four encoders and the generator, behind `core.scorers.Scorers`. Each loads on its first miss in the score cache."""
 
 from __future__ import annotations
 
 import os
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workstation.core.errors import ModelMissing
-from workstation.core.scorers import Entailment, Span
+from workstation.core.scorers import Continuation, Entailment, Span
 from workstation.core.settings.models import ModelSettings
 from workstation.models.folder import EncoderFiles, Manifest, ModelsFolder, Runtime
 from workstation.models.profiles import ROLES, Profile, Role, is_hub_name
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
     from workstation.core.scorers import Vectors
+    from workstation.models.generator import Generator
     from workstation.models.network import Floats, Network
 
 # Each thread holds its own activations, and past this many the memory bus is the limit on a laptop.
@@ -30,6 +33,7 @@ QUESTION_TOKENS = 64
 WINDOW_OVERLAP = 128
 # No text has longer tokens on average, so what lies past this is not worth tokenizing only to be cut.
 _CHARACTERS_A_TOKEN = 40
+REMEMBERED_REPLIES = 512
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 Texts = tuple[str, ...]
@@ -57,7 +61,10 @@ class Encoders:
         self._cache = ScoreCache(Path(settings.score_cache).expanduser() if settings.score_cache else None)
         self._installed: dict[Role, Installed] = {}
         self._loaded: dict[Role, _Loaded] = {}
-        self._locks = {role: threading.Lock() for role in ROLES}
+        self._locks = {role: threading.Lock() for role in profile.encoders}
+        self._generator: Generator | None = None
+        # Not the score cache, which may be a file and holds no text.
+        self._generated = lru_cache(REMEMBERED_REPLIES)(self._generate)
         self.limit_threads(None)
 
     @property
@@ -79,9 +86,11 @@ class Encoders:
         self._threads = min(cores, threads or self._settings.threads or MAX_THREADS)
 
     def warm(self, *roles: Role) -> None:
-        """Loads these encoders now, or all four if none is named."""
+        """Loads these encoders now, or all that are installed if none is named."""
         for role in roles or ROLES:
-            self._load(role)
+            self._load(role) if role != "generator" else self._load_generator()
+        if not roles and self.can_generate:
+            self._load_generator()
 
     def installed(self, role: Role) -> Installed:
         """Raises `ModelMissing`. Loads nothing."""
@@ -124,9 +133,31 @@ class Encoders:
             results.append(Entailment(share["entailment"], share["neutral"], share["contradiction"]))
         return results
 
+    @property
+    def can_generate(self) -> bool:
+        try:
+            return "generator" in self._profile.encoders and bool(self.installed("generator"))
+        except ModelMissing:
+            return False
+
+    def generate(self, prompt: str, *, ways: int = 1, max_tokens: int = 16) -> list[Continuation]:
+        return list(self._generated(_LONE_SURROGATE.sub("\ufffd", prompt), ways, max_tokens))
+
+    def _generate(self, prompt: str, ways: int, max_tokens: int) -> list[Continuation]:
+        return self._load_generator().run(prompt, ways, max_tokens)
+
+    def _load_generator(self) -> Generator:
+        from workstation.models.generator import Generator
+
+        model = self.installed("generator")
+        with self._locks["generator"], _loading("generator", model, self._profile.setup_command):
+            self._generator = self._generator or Generator(model.files, model.window, self._threads)
+            return self._generator
+
     def forget(self) -> None:
         """Drops the results that are remembered in memory, so that what follows can be timed fairly."""
         self._cache.forget()
+        self._generated.cache_clear()
 
     def close(self) -> None:
         self._cache.close()
@@ -188,13 +219,25 @@ class Encoders:
             return self._loaded[role]
 
 
+@contextmanager
+def _loading(role: Role, model: Installed, setup_command: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # The libraries raise plain Exception for a damaged file.
+        raise ModelMissing(
+            f"The {role} model does not load: {str(error).partition(chr(10))[0].rstrip('.')}.",
+            f"Delete {model.files.path} and run: {setup_command}",
+        ) from error
+
+
 def _load(role: Role, model: Installed, setup_command: str) -> _Loaded:
     from tokenizers import Tokenizer
 
     from workstation.models.network import OnnxNetwork
 
     network: Network
-    try:
+    with _loading(role, model, setup_command):
         tokenizer = Tokenizer.from_file(str(model.files.tokenizer))
         if model.runtime == "torch":
             from workstation.models.torch_network import TorchNetwork
@@ -202,12 +245,6 @@ def _load(role: Role, model: Installed, setup_command: str) -> _Loaded:
             network = TorchNetwork(model.files.source, role)
         else:
             network = OnnxNetwork(model.files.graph(model.runtime))
-    except Exception as error:
-        # Both libraries raise plain Exception for a damaged file.
-        raise ModelMissing(
-            f"The {role} model does not load: {str(error).partition(chr(10))[0].rstrip('.')}.",
-            f"Delete {model.files.path} and run: {setup_command}",
-        ) from error
     # "[SEP]" or "</s>" in a document is text like any other.
     tokenizer.encode_special_tokens = True
     if role == "reader":

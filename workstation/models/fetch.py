@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -45,12 +45,12 @@ def locked(folder: ModelsFolder, on_progress: OnProgress) -> Iterator[None]:
 
 
 def fetch_encoders(
-    profile: Profile, folder: ModelsFolder, settings: ModelSettings, on_progress: OnProgress
+    profile: Profile, folder: ModelsFolder, settings: ModelSettings, on_progress: OnProgress, roles: Sequence[Role]
 ) -> list[Role]:
     """Fetches and converts those that are missing, damaged or changed, and returns their roles."""
     # `auto` converts on a machine with a GPU too, so that the folder also serves one that has none.
     runtime: Runtime = "onnx-int8" if settings.runtime == "auto" else settings.runtime
-    wanted = {role: spec for role, spec in profile.encoders.items() if not _current(profile, role, folder, runtime)}
+    wanted = {role: profile.encoders[role] for role in roles if not _current(profile, role, folder, runtime)}
     if not wanted:
         return []
     with locked(folder, on_progress):
@@ -129,7 +129,7 @@ def _convert(wanted: dict[Role, EncoderSpec], folder: ModelsFolder, runtime: Run
             if not (answer := process.stdout.readline()):
                 raise ModelMissing(
                     f"Converting {spec.source} ended with status {process.wait()}.",
-                    "It needs 4 GB of free memory and a working torch: check with `python -c 'import torch'`.",
+                    "It needs 6 GB of free memory and a working torch: check with `python -c 'import torch'`.",
                 )
             if problem := json.loads(answer):
                 raise ModelMissing(

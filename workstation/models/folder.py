@@ -70,6 +70,9 @@ class EncoderFiles:
 
     def runtime(self, manifest: Manifest, wanted: Runtime) -> Runtime | None:
         """The nearest to `wanted` that reproduces this model. None if `setup` has yet to try."""
+        if manifest.role == "generator":
+            # It has one form, whatever runs the encoders.
+            return wanted
         order: tuple[Runtime, ...] = ("onnx-int8", "onnx", "torch")
         runtime = next(runtime for runtime in order[order.index(wanted) :] if runtime not in manifest.refused)
         ready = self.source.is_dir() if runtime == "torch" else self.graph(runtime).name in manifest.sizes

@@ -4,10 +4,11 @@ import contextlib
 import re
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from threading import Event
 
 from workstation.core.errors import ModelFailed, ModelMissing, ModelUnreachable, UsageError
-from workstation.core.scorers import Prompt, Reply, Shape
+from workstation.core.scorers import Prompt, Reply, Said, Shape, Value
 from workstation.core.settings.models import ModelSettings
 from workstation.models.ollama_api import Json, OllamaApi, OutOfTime, Refused, is_cloud_name
 from workstation.models.replies import parse_reply, without_thinking
@@ -21,6 +22,9 @@ _TRIES: tuple[Json, ...] = (
     {"temperature": 0, "repeat_penalty": 1.0, "seed": 1},
     {"temperature": 0.4, "repeat_penalty": 1.15, "seed": 2},
 )
+# Enough to find "Yes" and "No" in their several spellings.
+TOP_TOKENS = 10
+THINKING_TOKENS = 400
 _BAD_REQUEST, _NOT_FOUND = 400, 404
 
 
@@ -37,6 +41,8 @@ class OllamaModel:
         self.context: int = min([context, *limits])
         # It also drops the system prompt if the model's template has no place for one.
         self._takes_system = bool(re.search(r"\.System|\.Messages", details.get("template", "")))
+        # gpt-oss cannot be told not to think, and under a schema says nothing through /api/generate.
+        self._must_think = (details.get("details") or {}).get("family") in ("gptoss", "gpt-oss")
         self.speed = Speed()
         self._name = name
         self._timeout = settings.timeout
@@ -50,9 +56,10 @@ class OllamaModel:
     def estimate_seconds(self, prompt: Prompt) -> float:
         return self.speed.estimate_seconds(prompt)
 
-    def warm(self, cancel: Event | None = None) -> None:
+    def warm(self, cancel: Event | None = None, seconds: float | None = None) -> None:
         """Has Ollama load the model now, so that the first call is not charged for it. Raises as `ask` does."""
-        for _ in self._generate(self._request({}), time.monotonic() + self._timeout, cancel):
+        deadline = time.monotonic() + min(seconds or self._timeout, self._timeout)
+        for _ in self._generate(self._request({}), deadline, cancel):
             pass
 
     def ask(
@@ -65,27 +72,44 @@ class OllamaModel:
         on_text: Callable[[str], None] | None = None,
     ) -> Reply[Shape]:
         """`on_text` gets the raw reply as it arrives, and after it that of a retry. The token counts cover both."""
+        return self._call(
+            prompt,
+            {"format": shape.model_json_schema()},
+            lambda said, last: self._value(said.text, last, prompt, shape),
+            seconds,
+            cancel,
+            on_text,
+        )
+
+    def say(self, prompt: Prompt, *, seconds: float | None = None, cancel: Event | None = None) -> Reply[Said]:
+        wanted = {"logprobs": True, "top_logprobs": TOP_TOKENS}
+        return self._call(
+            prompt, wanted, lambda said, _: replace(said, text=without_thinking(said.text).strip()), seconds, cancel
+        )
+
+    def _call(
+        self,
+        prompt: Prompt,
+        wanted: Json,
+        take: Callable[[Said, Json], Value],
+        seconds: float | None,
+        cancel: Event | None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Reply[Value]:
         started = time.monotonic()
         deadline = started + (self._timeout if seconds is None else min(seconds, self._timeout))
         prompt_tokens = output_tokens = 0
-        system, user = prompt.system, prompt.user
-        if not self._takes_system:
-            system, user = "", f"{system}\n\n{user}"
         for sampling in _TRIES:
-            request = self._request({**sampling, "num_predict": prompt.max_tokens}) | {
-                "system": _encodable(system),
-                # With no prompt at all, Ollama only loads the model.
-                "prompt": _encodable(user) or " ",
-                "format": shape.model_json_schema(),
-            }
             try:
-                text, last = self._complete(request, deadline, cancel, on_text)
+                said, last = self._complete(self._worded(prompt, sampling) | wanted, deadline, cancel, on_text)
                 counts = last.get("prompt_eval_count", 0), last.get("eval_count", 0)
                 prompt_tokens, output_tokens = prompt_tokens + counts[0], output_tokens + counts[1]
                 times = last.get("prompt_eval_duration", 0) / 1e9, last.get("eval_duration", 0) / 1e9
                 self.speed.record(prompt, counts, times)
-                value = self._value(text, last, prompt, shape)
-                return Reply(value, prompt_tokens, output_tokens, time.monotonic() - started)
+                # A server that is too old to know `truncate` cuts the prompt to the window, and counts what was left.
+                if counts[0] >= self.context:
+                    raise self._too_long()
+                return Reply(take(said, last), prompt_tokens, output_tokens, time.monotonic() - started)
             except OutOfTime:
                 self.speed.record_timeout(prompt, time.monotonic() - started)
                 raise
@@ -94,6 +118,18 @@ class OllamaModel:
             except ModelFailed as error:
                 failure = error
         raise failure
+
+    def _worded(self, prompt: Prompt, sampling: Json) -> Json:
+        # With no prompt at all, Ollama only loads the model.
+        system, user = _encodable(prompt.system), _encodable(prompt.user) or " "
+        if self._must_think:
+            messages = [{"role": "system", "content": system}] * bool(system) + [{"role": "user", "content": user}]
+            options = {**sampling, "num_predict": prompt.max_tokens + THINKING_TOKENS}
+            return self._request(options) | {"think": "low", "messages": messages}
+        if system and not self._takes_system:
+            system, user = "", f"{system}\n\n{user}"
+        options = {**sampling, "num_predict": prompt.max_tokens} | ({"stop": prompt.stop} if prompt.stop else {})
+        return self._request(options) | {"system": system, "prompt": user}
 
     def _request(self, options: Json) -> Json:
         # /api/generate, since /api/chat ignores the schema when it is told not to think.
@@ -108,7 +144,8 @@ class OllamaModel:
 
     def _generate(self, request: Json, deadline: float, cancel: Event | None) -> Iterator[Json]:
         try:
-            yield from self.api.stream("/api/generate", request, deadline, cancel)
+            path = "/api/chat" if "messages" in request else "/api/generate"
+            yield from self.api.stream(path, request, deadline, cancel)
         except Refused as error:
             if error.status == _BAD_REQUEST and "context" in error.reason:
                 raise self._too_long() from error
@@ -119,21 +156,22 @@ class OllamaModel:
 
     def _complete(
         self, request: Json, deadline: float, cancel: Event | None, on_text: Callable[[str], None] | None
-    ) -> tuple[str, Json]:
+    ) -> tuple[Said, Json]:
         text, shown = "", 0
+        first: dict[str, float] = {}
         for chunk in self._generate(request, deadline, cancel):
-            text += chunk.get("response", "")
+            piece = chunk.get("response") or (chunk.get("message") or {}).get("content") or ""
+            if piece.strip() and not text.strip() and chunk.get("logprobs"):
+                first = {one["token"]: one["logprob"] for one in chunk["logprobs"][0].get("top_logprobs") or ()}
+            text += piece
             if on_text and len(visible := without_thinking(text)) > shown:
                 on_text(visible[shown:])
                 shown = len(visible)
             if chunk.get("done"):
-                return text, chunk
+                return Said(text, first, chunk.get("done_reason") != "length"), chunk
         raise ModelFailed("The language model's reply broke off.")
 
     def _value(self, text: str, last: Json, prompt: Prompt, shape: type[Shape]) -> Shape:
-        # A server that is too old to know `truncate` cuts the prompt to the window, and counts what was left.
-        if last.get("prompt_eval_count", 0) >= self.context:
-            raise self._too_long()
         if last.get("done_reason") != "length":
             return parse_reply(text, shape)
         # A model may close its JSON and then write blanks up to the cap.

@@ -69,6 +69,10 @@ class OllamaApi:
             "Set OLLAMA_HOST to Ollama's address.",
         )
 
+    def release(self) -> tuple[int, ...]:
+        """The version as numbers that can be compared."""
+        return tuple(map(int, re.findall(r"\d+", self.version())[:3]))
+
     def cloud_disabled(self) -> bool | None:
         """None if this version does not say."""
         try:

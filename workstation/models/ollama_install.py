@@ -25,7 +25,10 @@ with variables(no_proxy="*", OLLAMA_HOST=""):
 
 # Converting a large model is silent for minutes.
 SILENCE_SECONDS = 1800
+# From this release on, Ollama imports safetensors only through MLX, and does not quantise to GGUF's types.
+NO_CONVERTER = (0, 34, 1)
 
+_TEMPLATE_FILE = "chat_template.jinja"
 _CHATML = "{{- range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
 _CHATML_IN_TEMPLATE = re.compile(rb"<\|im_start\|>assistant")
 # A GGUF file starts with its vocabulary and its template, which take a few megabytes.
@@ -41,9 +44,9 @@ def install_model(api: OllamaApi, spec: LanguageModelSpec, folder: ModelsFolder,
         recipe = json.loads((packed / "recipe.json").read_bytes())
         _create(api, spec.name, sorted(packed.glob("*.gguf")), recipe, on_progress)
     elif spec.source is None:
-        with _client(api, f'pull "{spec.name}"') as client:
-            updates = (update.model_dump() for update in client.pull(spec.name, stream=True))
-            _follow(updates, "Pulling", spec.name, on_progress)
+        _pull(api, spec.name, spec.name, on_progress)
+    elif is_hub_name(spec.source) and spec.tag and api.release() >= NO_CONVERTER:
+        _pull(api, spec.tag, spec.name, on_progress)
     elif is_hub_name(spec.source):
         with locked(folder, on_progress):
             if find_model(api, spec.name):
@@ -60,11 +63,19 @@ def install_model(api: OllamaApi, spec: LanguageModelSpec, folder: ModelsFolder,
         raise ModelMissing(f'Ollama stopped before it had all of "{spec.name}".', "Run setup again.")
 
 
+def _pull(api: OllamaApi, tag: str, name: str, on_progress: OnProgress) -> None:
+    refuse_cloud(tag)
+    with _client(api, f'pull "{tag}"') as client:
+        _follow((update.model_dump() for update in client.pull(tag, stream=True)), "Pulling", tag, on_progress)
+        if tag != name:
+            client.copy(tag, name)
+
+
 def _model_files(source: Path) -> list[Path]:
     if not source.exists():
         raise ModelMissing(f"There is no {source}.", "Correct the path.")
     if source.is_dir() and (weights := sorted(source.glob("*.safetensors"))):
-        return [*weights, *sorted(source.glob("*.json")), *source.glob("tokenizer.model")]
+        return [*weights, *sorted(source.glob("*.json")), *source.glob("tokenizer.model"), *source.glob("*.jinja")]
     files = sorted(source.glob("*.gguf")) if source.is_dir() else [source]
     if len(files) != 1 or not _is_gguf(files[0]):
         raise ModelMissing(f"{source} is not a language model.", "Name one GGUF file, or a folder of safetensors.")
@@ -83,13 +94,19 @@ def _import(api: OllamaApi, spec: LanguageModelSpec, source: Path, on_progress: 
     files, template, stop = _model_files(source), spec.template, spec.stop
     if template == "chatml" or (template is None and any(map(_speaks_chatml, files))):
         template, stop = _CHATML, stop or _CHATML_STOPS
-    recipe = {"template": template, "parameters": stop and {"stop": stop}, "quantize": spec.quantize}
+    if template is None and any(path.name == _TEMPLATE_FILE for path in files):
+        raise ModelMissing(
+            f"{source} has its chat template in {_TEMPLATE_FILE}, which Ollama does not read.",
+            "Give the model a `template` in models.toml, or import a GGUF file of it.",
+        )
+    quantize = spec.quantize if api.release() < NO_CONVERTER else None
+    recipe = {"template": template, "parameters": stop and {"stop": stop}, "quantize": quantize}
     _create(api, spec.name, files, {key: value for key, value in recipe.items() if value}, on_progress)
 
 
 def _speaks_chatml(path: Path) -> bool:
     """Ollama knows only some wordings of this template, and gives a model with another wording no template at all."""
-    if path.name != "tokenizer_config.json" and not _is_gguf(path):
+    if path.name not in ("tokenizer_config.json", _TEMPLATE_FILE) and not _is_gguf(path):
         return False
     with path.open("rb") as file:
         return bool(_CHATML_IN_TEMPLATE.search(file.read(_HEADER_BYTES)))

@@ -13,8 +13,9 @@ from workstation.core.settings.load import read_toml
 
 FORMAT = 1
 
-Role = Literal["embedder", "reranker", "reader", "entailment"]
+Role = Literal["embedder", "reranker", "reader", "entailment", "generator"]
 ROLES: tuple[Role, ...] = ("embedder", "reranker", "reader", "entailment")
+"""Those without which nothing runs."""
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _Entry = TypeVar("_Entry")
@@ -47,6 +48,8 @@ class LanguageModelSpec:
     template: str | None = None
     """`chatml`, or a template in Ollama's syntax, for a source that brings none."""
     stop: tuple[str, ...] = ()
+    tag: str | None = None
+    """The same model in Ollama's library, for an Ollama that cannot import `source` from Hugging Face."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class _Choice:
     reranker: str
     reader: str
     entailment: str
+    generator: str
+    """Empty for none."""
     language_model: str
 
 
@@ -107,6 +112,8 @@ def load_profile(name: str, home: Path) -> Profile:
             raise SettingsError(f'There is no profile "{name}".', f"Choose one of: {', '.join(file.profiles)}.")
         choice = file.profiles[name]
         encoders = {role: _entry(file.encoders, "encoders", getattr(choice, role)) for role in ROLES}
+        if choice.generator:
+            encoders["generator"] = _entry(file.encoders, "encoders", choice.generator)
         model = _entry(file.language_models, "language_models", choice.language_model)
     except BadValue as error:
         raise SettingsError(f"In {path}, {error}.", "Correct that line, or delete it.") from error

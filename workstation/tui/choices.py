@@ -102,7 +102,8 @@ def add_folder(desk: Desk) -> None:
 
 def offer_setup(desk: Desk) -> None:
     ready = desk.readiness
-    wanted = [*ready.status.missing, *([ready.status.model] if ready.status.model and not ready.model else [])]
+    wanted = [*ready.status.missing, *ready.status.optional]
+    wanted += [ready.status.model] if ready.status.model and not ready.model else []
     if ready.progress or not wanted:
         desk.tell("Setup is under way." if ready.progress else "Nothing is missing.")
         return

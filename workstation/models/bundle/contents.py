@@ -3,8 +3,11 @@
 import json
 import re
 import shutil
+import tarfile
 from collections.abc import Iterable
 from pathlib import Path
+
+import zstandard
 
 from workstation.core.errors import UsageError, WorkstationError
 from workstation.models.bundle.target import Target
@@ -44,6 +47,9 @@ def language_model_files(api: OllamaApi, name: str) -> Contents:
         ) from error
     recipe = {key: details.get(key) for key in ("template", "system", "license", "renderer", "parser")}
     recipe |= {key.lower(): value for key, value in re.findall(r"^(RENDERER|PARSER) (\S+)$", modelfile, re.MULTILINE)}
+    if "{%" in (recipe["template"] or ""):
+        # This is the Jinja template inside the weights, which travels with them. A recipe's is read as Go's.
+        del recipe["template"]
     recipe["parameters"] = _parameters(details.get("parameters", ""))
     place = ModelsFolder(Path("models")).packed_model(name).as_posix()
     files: Contents = {f"{place}/model-{number}.gguf": path for number, path in enumerate(weights, 1)}
@@ -59,22 +65,35 @@ def _parameters(listing: str) -> Json:
 
 
 def ollama_files(given: Path, target: Target, scratch: Path) -> Contents:
-    """`given` is a release archive, the folder that it unpacks to, or the program alone."""
+    """`given` is a release archive, or the folder that it unpacks to."""
     program = "ollama.exe" if target.system == "windows" else "ollama"
     fix = "Give --ollama the folder that one of Ollama's release archives unpacks to."
     if not given.exists():
         raise UsageError(f"There is no {given}.", fix)
-    if given.name.endswith((".zip", ".tgz", ".tar.gz", ".tar")):
+    if given.name.endswith((".zip", ".tgz", ".tar.gz", ".tar", ".tar.zst")):
         try:
-            shutil.unpack_archive(given, scratch, **({} if given.suffix == ".zip" else {"filter": "data"}))  # type: ignore[arg-type]
-        except (shutil.ReadError, EOFError) as error:
+            _unpack(given, scratch)
+        except (shutil.ReadError, EOFError, tarfile.TarError, zstandard.ZstdError) as error:
             raise UsageError(f"{given} cannot be unpacked.", fix) from error
         given = scratch
     found = {p.relative_to(given).as_posix(): p for p in _own_files(given)} if given.is_dir() else {program: given}
     path = found.get(f"bin/{program}") or found.get(program)
     if path is None or not _runs_on(path, target):
         raise UsageError(f"{given} is not an Ollama for {target.platform}.", fix)
+    # The release for macOS keeps its libraries beside the program.
+    if len(found) == 1 or (target.system != "macos" and not any(name.startswith("lib/ollama/") for name in found)):
+        raise UsageError(f"{given} lacks Ollama's libraries, without which it runs no model.", fix)
     return {f"ollama/{name}": path for name, path in found.items()}
+
+
+def _unpack(archive: Path, target: Path) -> None:
+    if archive.suffix == ".zst":
+        with zstandard.open(archive, "rb") as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+            tar.extractall(target, filter="data")
+    elif archive.suffix == ".zip":
+        shutil.unpack_archive(archive, target)
+    else:
+        shutil.unpack_archive(archive, target, filter="data")
 
 
 def _own_files(folder: Path) -> list[Path]:
