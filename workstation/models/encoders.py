@@ -1,4 +1,4 @@
-"""The four encoders and the generator, behind `core.scorers.Scorers`. Each loads on its first miss in the score cache."""
+"""The four encoders and the generator, behind `core.scorers.Scorers`. Each loads when it is first needed."""
 
 from __future__ import annotations
 

@@ -1,0 +1,61 @@
+"""Cuts passages down to the few sentences that a Reader is given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from workstation.core.documents import Hit, Passage
+from workstation.core.scorers import Scorers
+from workstation.text.sentences import Sentence, in_order, sentences_in
+
+# A sentence's merit is its cosine to the question, plus these shares of the reranker's logits for it and for its
+# passage. The reranker alone wants the question's own words: with it, 200 words held the evidence for 76% to 85% of
+# questions in everyday language, and with this mix for 88% to 96%. `benchmarks/readers.py` reports that share.
+OWN_LOGIT, PASSAGE_LOGIT = 0.025, 0.018
+# How many passages back a list's introduction, or an agenda item, is looked for.
+LOOK_BACK = 6
+
+PassagesOf = Callable[[str], Sequence[Passage]]
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    sentence: Sentence
+    merit: float
+    nearness: float
+    """The cosine to the question."""
+
+
+def sentences_of(passage: Passage, passages_of: PassagesOf) -> list[Sentence]:
+    if passage.role == "table":
+        return sentences_in(passage)
+    before = [one for one in passages_of(passage.document.id) if one.end <= passage.start][-LOOK_BACK:]
+    return sentences_in(passage, [one for one in before if one.place.headings == passage.place.headings])
+
+
+def rank(question: str, hits: Sequence[Hit], scorers: Scorers, passages_of: PassagesOf) -> list[Ranked]:
+    """Every sentence of the hits, the best first. A hit's score is the reranker's logit."""
+    found = [(sentence, hit.score) for hit in hits for sentence in sentences_of(hit.passage, passages_of)]
+    texts = [sentence.in_context for sentence, _ in found]
+    cosines = scorers.embed(texts) @ scorers.embed([question], query=True)[0]
+    ranked = [
+        Ranked(sentence, float(cosine) + OWN_LOGIT * own + PASSAGE_LOGIT * score, float(cosine))
+        for (sentence, score), cosine, own in zip(found, cosines, scorers.rerank(question, texts), strict=True)
+    ]
+    return sorted(ranked, key=lambda one: -one.merit)
+
+
+def choose(ranked: Sequence[Ranked], words: int) -> list[Sentence]:
+    """The best that fit, in reading order. A sentence's place and lead-in count towards the words once."""
+    chosen: list[Sentence] = []
+    given: set[str] = set()
+    for one in ranked:
+        sentence = one.sentence
+        parts = {sentence.where, sentence.lead_in.quote if sentence.lead_in else "", sentence.text} - given
+        cost = sum(len(part.split()) for part in parts)
+        if sentence.text in parts and (cost <= words or not chosen):
+            chosen.append(sentence)
+            given |= parts
+            words -= cost
+        elif sentence.text in parts and words < cost / 2:
+            break
+    return in_order(chosen)

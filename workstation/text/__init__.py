@@ -1,0 +1,1 @@
+"""Numbered sentences, names, times and quantities. Plain functions, and no models."""
