@@ -13,7 +13,6 @@ from typing import Any
 
 from workstation.api import Workstation
 from workstation.api.evaluation import Result, evaluate, read_cases, summarise
-from workstation.research.dimensions import dimension_of
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "whole loop": {},
@@ -31,7 +30,7 @@ def row(name: str, results: list[Result]) -> str:
     """`cited` is the share of the expected documents that the report cites."""
     summary = summarise([result.research for result in results])
     surveys = [result.run for result in results if result.run.topics[0].operation == "survey"]
-    dimensions = [len({dimension_of(claim) for claim in run.claims}) for run in surveys]
+    dimensions = [sum(topic.status == "answered" for topic in run.topics[1:]) for run in surveys]
     shares = (summary.recall.value, summary.f1.value, summary.expected_cited.value)
     figures = (
         *(None if share is None else 100 * share for share in shares),

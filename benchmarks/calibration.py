@@ -15,7 +15,7 @@ from pathlib import Path
 from workstation.api import Workstation
 from workstation.api.evaluation import answer_f1, evaluate, read_cases
 from workstation.core.claims import CERTAINTY_VALUE
-from workstation.evidence.words import plain_words
+from workstation.text.words import plain_words
 
 
 def answers(workstation: Workstation, file: str) -> Iterator[tuple[str, bool]]:

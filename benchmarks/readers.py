@@ -29,7 +29,7 @@ from workstation.api.evaluation import answer_f1
 from workstation.core.documents import Hit
 from workstation.core.scorers import Prompt
 from workstation.research.narrowing import choose, rank
-from workstation.text.sentences import set_out
+from workstation.text.sentences import Sentence, in_order, set_out
 
 WORDS = 190
 ANSWERED = 0.8
@@ -63,10 +63,18 @@ class Trial:
     name: str
     question: str
     answers: list[str]
-    text: str
-    numbered: str
+    sentences: list[Sentence]
+    """The likeliest first."""
     nearness: float
     has_evidence: bool | None
+
+    @property
+    def text(self) -> str:
+        return set_out(in_order(self.sentences))
+
+    @property
+    def numbered(self) -> str:
+        return set_out(in_order(self.sentences), numbered=True)
 
     @property
     def kind(self) -> str:
@@ -92,11 +100,10 @@ def trials(given: str, station: Workstation, each: int | None) -> Iterator[Trial
         passages = [hit.passage for hit in view.search(question, limit=14)]
         logits = scorers.rerank(question, [passage.in_context for passage in passages])
         ranked = rank(question, list(map(Hit, passages, logits)), scorers, view.passages)
-        sentences = choose(ranked, WORDS)
+        sentences = choose([one.sentence for one in ranked], WORDS)
         marked = " ".join(" ".join(case.get("evidence", [])).split())
         held = any(" ".join(one.evidence.quote.split())[-40:] in marked for one in sentences) if marked else None
-        texts = set_out(sentences), set_out(sentences, numbered=True)
-        yield Trial(f"{cases.parent.name}/{case['id']}", question, answers, *texts, ranked[0].nearness, held)
+        yield Trial(f"{cases.parent.name}/{case['id']}", question, answers, sentences, ranked[0].nearness, held)
 
 
 def odds(yes: float, no: float) -> float:

@@ -1,49 +1,80 @@
 """A language model that says what it is told to, for testing the logic around it."""
 
 import json
-from collections import deque
+import re
 
 from pydantic import ValidationError
 
 from workstation.core.errors import Cancelled, ModelFailed
-from workstation.core.scorers import Reply
+from workstation.core.scorers import Reply, Said
+from workstation.roles.prompted import prompts
+
+TASKS = {
+    "read": tuple(prompts.READ.values()),
+    "decide": (prompts.DECIDE,),
+    "write": (prompts.WRITE.partition("{")[0],),
+}
+SYSTEMS = {prompts.PLAN: "plan", prompts.REWORD: "reword", prompts.TRANSLATE: "translate", prompts.RULE_SYSTEM: "rule"}
+
+
+def task_of(prompt):
+    last = prompt.user.rpartition("\n")[2]
+    return SYSTEMS.get(prompt.system) or next(name for name, texts in TASKS.items() if last.startswith(texts))
+
+
+def number_of(words, prompt):
+    """The number that the prompt gives the sentence with these words, or 0."""
+    found = re.search(rf"(?m)^\[(\d+)\] .*{re.escape(words)}", prompt.user)
+    return int(found[1]) if found else 0
+
+
+def reads(words, answer):
+    return lambda prompt: f"{number_of(words, prompt)}: {answer}"
 
 
 class ScriptedModel:
-    """Each reply is a dict, an exception to raise, or a function of (prompt, shape) that gives one of these.
+    """Each task's reply is a text, a dict, an exception to raise, or a function of the prompt that gives one of these.
 
-    A dict that does not fit the shape, and a call after the last reply, raise `ModelFailed`, as the real client would.
+    A task with no reply, and a dict that does not fit its shape, raise `ModelFailed`, as the real client would.
     """
 
     name = "scripted"
 
-    def __init__(self, replies=(), *, seconds_a_call=0.0):
-        self.replies = deque(replies)
+    def __init__(self, *, seconds_a_call=0.0, **replies):
+        self.replies = replies
         self.prompts = []
-        self.shapes = []
         self.seconds_a_call = seconds_a_call
 
-    def warm(self, cancel=None):
+    @property
+    def tasks(self):
+        return [task_of(prompt) for prompt in self.prompts]
+
+    def warm(self, cancel=None, seconds=None):
         pass
 
     def estimate_seconds(self, prompt):
         return self.seconds_a_call
 
+    def say(self, prompt, *, seconds=None, cancel=None):
+        text = self._reply(prompt, cancel)
+        return self._counted(Said(text), prompt, text)
+
     def ask(self, prompt, shape, *, seconds=None, cancel=None, on_text=None):
+        text = json.dumps(self._reply(prompt, cancel))
+        try:
+            return self._counted(shape.model_validate_json(text), prompt, text)
+        except ValidationError as error:
+            raise ModelFailed(f"The reply does not fit {shape.__name__}.") from error
+
+    def _reply(self, prompt, cancel):
         if cancel is not None and cancel.is_set():
             raise Cancelled("Stopped.")
         self.prompts.append(prompt)
-        self.shapes.append(shape)
-        reply = self.replies.popleft() if self.replies else ModelFailed("The script has no more replies.")
-        if callable(reply):
-            reply = reply(prompt, shape)
+        reply = self.replies.get(task_of(prompt), ModelFailed("The script has no reply."))
+        reply = reply(prompt) if callable(reply) else reply
         if isinstance(reply, BaseException):
             raise reply
-        text = json.dumps(reply)
-        if on_text:
-            on_text(text)
-        try:
-            value = shape.model_validate_json(text)
-        except ValidationError as error:
-            raise ModelFailed(f"The reply does not fit {shape.__name__}.") from error
+        return reply
+
+    def _counted(self, value, prompt, text):
         return Reply(value, len(f"{prompt.system} {prompt.user}".split()), len(text.split()), self.seconds_a_call)

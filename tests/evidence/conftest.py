@@ -5,12 +5,13 @@ from datetime import date
 import pytest
 
 from workstation.api.library import Libraries
+from workstation.core.claims import Assessment
 from workstation.core.settings.evidence import EvidenceSettings
 from workstation.core.settings.load import Settings
-from workstation.evidence.context import Context
-from workstation.evidence.reading import read_answers
-from workstation.evidence.reconcile import reconcile
 from workstation.evidence.succession import find_successors
+from workstation.research.agenda import conclusions
+from workstation.research.bench import Workbench
+from workstation.research.loop import research
 
 TODAY = date(2025, 6, 1)
 
@@ -37,14 +38,18 @@ class Papers:
             for old, new in found
         }
 
-    def context(self, judge=None, **settings):
-        return Context(self.scorers, EvidenceSettings(**settings), self.text_of, self.successors(), TODAY, judge)
-
-    def read(self, question, **options):
-        return read_answers(question, self.passages(), self.scorers, text_of=self.text_of, **options)
+    def bench(self, **settings):
+        return Workbench(self.view, self.scorers, Settings(evidence=EvidenceSettings(**settings)), today=TODAY)
 
     def assess(self, question, **settings):
-        return reconcile(question, self.read(question), self.context(**settings))
+        """What the built-in roles make of the question."""
+        events = research(bench := self.bench(**settings), question)
+        while True:
+            try:
+                next(events)
+            except StopIteration as stop:
+                ((_, found),) = conclusions(bench, stop.value[0])
+                return Assessment(found.claims, found.conflicts) if found else Assessment()
 
 
 @pytest.fixture

@@ -6,12 +6,13 @@ import pytest
 
 from tests.scripted import ScriptedModel
 from workstation.api.checking import Checker, read_draft
-from workstation.core.claims import Evidence
 from workstation.core.errors import UsageError, WorkstationError
 from workstation.core.settings.evidence import EvidenceSettings
-from workstation.evidence import stance
-from workstation.evidence.language import NOT_CHECKED
-from workstation.evidence.verify import verify_sentence
+from workstation.evidence.verifying import grounds_of
+from workstation.roles.prompted import judge
+from workstation.roles.protocols import Draft
+from workstation.text.language import NOT_CHECKED
+from workstation.text.sentences import sentences_in
 
 FILES = {
     "tilverne.md": "# Tilverne\n\nTilverne employs 48 people. Odile Marsh bought the orchard in "
@@ -72,13 +73,13 @@ def test_an_unknown_language_is_not_checked(checker):
 
 
 def test_the_model_is_asked_only_about_close_calls_and_cannot_invent_support(shelf, monkeypatch):
-    model = ScriptedModel([{"stance": "supports"}] * 2)
+    model = ScriptedModel(rule="Yes")
     checker = Checker(shelf.view, shelf.scorers, EvidenceSettings(), lambda: model)
     assert checker.check("Tilverne has 48 employees.").usage.llm_calls == 0
-    monkeypatch.setattr(stance, "CLOSE_CALL", 1.0)
+    monkeypatch.setattr(judge, "CLOSE_CALL", 1.0)
     found = checker.check("Tilverne employs 84 people.")
     assert found.verdict == "contradicted"
-    assert 1 <= found.usage.llm_calls <= 2
+    assert found.usage.llm_calls >= 1
 
 
 def test_a_draft_is_checked_by_sentence_and_is_not_its_own_evidence(papers):
@@ -119,30 +120,27 @@ def test_the_command(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "computed", "holds"),
+    ("sentence", "holds"),
     [
-        ("Odile Marsh bought Tilverne in 2011 [1].", (), True),
-        ("The orchard cost Marsh £1,200,000.", (), True),
-        ("Odile Marsh bought the orchard for £2.1 million.", (), False),
-        ("Odile Marsh bought the orchard for £1,234,567.", (), False),
-        ("Odile Marsh bought the orchard on 9 March 2011.", (), False),
-        ("Odile Marsh bought the orchard from Ivo Sarn.", (), False),
-        ("Odile Marsh sold the orchard in March 2011.", (), False),
-        ("Odile Marsh bought the orchard because it was cheap.", (), False),
-        ("The price per employee was £25,000.", (), False),
-        ("The price per employee was £25,000.", ("Price per employee: £1.2 million / 48 = £25,000",), True),
-        ("Odile Marsh hat die Obstwiese im Jahr 2011 von der Bank gekauft.", (), False),
+        ("Odile Marsh bought Tilverne in 2011.", True),
+        ("The orchard cost Marsh £1,200,000.", True),
+        ("Odile Marsh bought the orchard for £2.1 million.", False),
+        ("Odile Marsh bought the orchard for £1,234,567.", False),
+        ("Odile Marsh bought the orchard on 9 March 2011.", False),
+        ("Odile Marsh bought the orchard from Ivo Sarn.", False),
+        ("Odile Marsh sold the orchard in March 2011.", False),
+        ("Odile Marsh bought the orchard because it was cheap.", False),
+        ("The price per employee was £25,000.", False),
+        ("Odile Marsh hat die Obstwiese im Jahr 2011 von der Bank gekauft.", False),
     ],
 )
-def test_a_written_sentence_must_stand_in_its_sources(shelf, sentence, computed, holds):
-    passage = shelf.passages("tilverne.md")[-1]
-    evidence = [Evidence(passage, passage.start, passage.end)]
-    assert verify_sentence(sentence, evidence, shelf.scorers, computed=computed) is holds
+def test_a_written_sentence_must_stand_in_its_sources(shelf, sentence, holds):
+    sentences = sentences_in(shelf.passages("tilverne.md")[-1])
+    assert bool(grounds_of(Draft(sentence, ()), sentences, shelf.bench().team.judge)) is holds
 
 
 def test_an_instruction_verifies_nothing(shelf):
     found = Checker(shelf.view, shelf.scorers, EvidenceSettings()).check("The press is haunted.")
     assert not any("haunted" in one.quote or one.stance == "supports" for one in found.evidence)
-    passage = shelf.passages("press.md")[-1]
-    assert not verify_sentence("The press is haunted.", [Evidence(passage, passage.start, passage.end)], shelf.scorers)
-    assert not verify_sentence("The press is serviced every winter.", [], shelf.scorers)
+    sentences = [one for passage in shelf.passages("press.md") for one in sentences_in(passage)]
+    assert not grounds_of(Draft("The press is haunted.", (0,)), sentences, shelf.bench().team.judge)

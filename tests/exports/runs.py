@@ -5,9 +5,9 @@ from pathlib import Path
 from ingest.document import Metadata, Place
 from workstation.core.claims import Claim, Evidence
 from workstation.core.documents import Document, Passage
-from workstation.research.budget import Usage
-from workstation.research.metrics import Metrics
-from workstation.research.result import Line, Run, Section, Source
+from workstation.runs.budget import Usage
+from workstation.runs.metrics import Metrics
+from workstation.runs.result import Line, Run, Section, Source
 
 FOLDER = Path(__file__).parent / "shelf"
 SEVEN = "The cut lasted seven hours."

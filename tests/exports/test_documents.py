@@ -11,7 +11,7 @@ from lxml import html
 
 from tests.exports.runs import ELEVEN, SEVEN, document, full_of, markup, power_cut, quoted, run_of
 from workstation.core.errors import WorkstationError
-from workstation.research.result import Line, Section
+from workstation.runs.result import Line, Section
 
 MARKUP = markup("https://example.test")
 ALIVE = {"Image", "RawInline", "RawBlock", "Math", "Cite", "Code", "CodeBlock", "Span", "Div", "OrderedList"}

@@ -12,7 +12,7 @@ import pytest
 from tests.exports.browser import open_tab
 from tests.exports.runs import ELEVEN, FOLDER, SEVEN, document, full_of, markup, power_cut, quoted, run_of
 from workstation.core.claims import Claim
-from workstation.research.result import Line, Section
+from workstation.runs.result import Line, Section
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="starts the browser through a POSIX shell")
 

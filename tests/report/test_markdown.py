@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from workstation.report.markdown import escape, section_markdown
-from workstation.research.result import Line, Section
+from workstation.runs.result import Line, Section
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scripted import ScriptedModel
+from tests.scripted import ScriptedModel, reads
 
 FILES = {
     "scrape.md": "# Scrape at the slipway\n\nWritten 3 June 2024\n\nOn 2 June 2024 a tender, fleet "
@@ -73,9 +73,7 @@ def test_a_long_report_gives_the_very_row_that_is_asked_for(ask, tmp_path):
     assert ask("What was Skerrow's net income in 2024?", within=tmp_path)[0].answer.startswith("76")
 
 
-def test_the_model_cannot_give_one_measure_for_another(ask, office):
-    reply = {"sentence": "Portlairg used 20500 litres of water in 2024.", "answer": "20500"}
-    model = ScriptedModel([lambda prompt, shape: reply] * 5)
-    run, _ = ask("How much water did Portlairg use in 2024?", within=office, model=model)
-    assert any(shape.__name__ == "Answer" for shape in model.shapes)
-    assert run.status == "not_found" and "litres of water" not in run.report
+def test_the_model_cannot_give_one_years_cell_for_anothers(ask, office):
+    model = ScriptedModel(read=reads("20500", "20500"))
+    run, _ = ask("How much diesel did Portlairg use in 2023?", within=office, model=model)
+    assert model.tasks[0] == "read" and run.answer.startswith("21000")

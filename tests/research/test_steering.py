@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.scripted import ScriptedModel
+from tests.scripted import ScriptedModel, reads
 from workstation.api.types import (
     ClaimFound,
     CycleEnded,
@@ -20,6 +20,7 @@ from workstation.core.errors import Cancelled, WorkstationError
 from workstation.library.view import View
 
 CHAIN = "Where was the founder of Dunmore Marine born?"
+COMPARISON = "Which was founded earlier, Dunmore Marine or Achill Yards?"
 SURVEY = "Give an overview of passenger safety on the ferries."
 
 
@@ -38,14 +39,15 @@ def test_the_plan_can_be_edited_before_anything_is_searched(ask):
 
     def review(event):
         assert steering.paused
-        steering.edit_topic("t1", "Who is the founder of Achill Yards?")
+        steering.edit_topic("t1", "When was Achill Yards founded?")
+        steering.edit_topic("t2", "When did the Petrel enter service?")
         steering.add_topic("How many passengers does the Fulmar carry?")
         steering.go_on()
 
-    run, events = ask(CHAIN, steering=steering, on_event=once(PlanProposed, review))
+    run, events = ask(COMPARISON, steering=steering, on_event=once(PlanProposed, review))
     kinds = [type(event) for event in events]
     assert kinds.index(PlanProposed) < kinds.index(Steered) < kinds.index(Searched)
-    assert "Where was Tomas Rudd born?" in {topic.text for topic in run.topics}
+    assert "1950 is earlier than 12 May 2009" in run.report
     assert "150" in run.report
 
 
@@ -121,26 +123,30 @@ def test_a_resumed_run_repeats_no_search_and_no_model_call(ask, open_station, mo
     monkeypatch.setattr(
         View, "search", lambda view, query, **more: searches.append(query) or search(view, query, **more)
     )
-    plan = {"operation": "look_up", "steps": ["founder of the shipyard"]}
-    whole, _ = ask(CHAIN, model=ScriptedModel([plan]))
+    plan = {"steps": ["Who founded Dunmore Marine?", "Where was #1 born?"], "join": "last", "formula": ""}
+
+    def read(prompt):
+        return reads(*["Carrowmore" if "born?" in prompt.user else "Orla Keane"] * 2)(prompt)
+
+    whole, _ = ask(CHAIN, model=ScriptedModel(plan=plan, read=read))
     in_one_go = len(searches)
     searches.clear()
     steering = Steering()
     with pytest.raises(Cancelled, match="workstation resume"):
         ask(
             CHAIN,
-            model=ScriptedModel([plan]),
+            model=ScriptedModel(plan=plan, read=read),
             steering=steering,
             on_event=once(CycleEnded, lambda event: steering.abandon()),
         )
     assert 0 < len(searches) < in_one_go
-    model = ScriptedModel()
+    model = ScriptedModel(read=read)
     station = open_station(model)
     with pytest.raises(WorkstationError, match="did not finish"):
         station.runs.load("last")
     *_, finished = station.resume("last")
     assert len(searches) == in_one_go
-    assert "Plan" not in [shape.__name__ for shape in model.shapes]
+    assert model.tasks == ["read"]
     assert (finished.run.answer, finished.run.usage.queries) == (whole.answer, whole.usage.queries)
     assert sum(isinstance(event, Started) for event in station.runs.trace("last")) == 1
 

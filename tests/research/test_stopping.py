@@ -7,12 +7,12 @@ import pytest
 
 from workstation.core.claims import Claim
 from workstation.core.settings.research import ResearchSettings
-from workstation.research.budget import Budget, Limits, limits_for
-from workstation.research.metrics import Metrics, measure, targets_for
-from workstation.research.plan import Query, Topic
-from workstation.research.search import is_repeat
-from workstation.research.stopping import Standing, StopReason, stop_reason
+from workstation.research.queries import is_repeat
 from workstation.research.vectors import Compass, unit
+from workstation.runs.budget import Budget, Limits, limits_for
+from workstation.runs.metrics import Metrics, measure, targets_for
+from workstation.runs.plan import Query, Topic
+from workstation.runs.stopping import Standing, StopReason, stop_reason
 
 GOING = Standing("standard", 1, 10, 0.05, (5,), 5, False, 0.5, untried=False, queries_left=True)
 

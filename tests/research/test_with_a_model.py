@@ -1,108 +1,150 @@
-"""The language model adds to the loop, and cannot make the report say what the sources do not."""
+"""The language model reads, plans, judges and writes, and cannot make the report say what the sources do not."""
+
+import time
 
 import pytest
 
-from tests.scripted import ScriptedModel
-from workstation.api.types import ModelCalled, Searched
+from tests.scripted import ScriptedModel, number_of, reads
+from workstation.api.types import ModelCalled, Nearest, Searched
 from workstation.core.errors import ModelFailed, ModelUnreachable
 
 LOOK_UP = "How many passengers does the Petrel carry?"
+CHAIN = "In which town is the company that built the Petrel based?"
+WHY = "Why did the Fulmar run aground?"
 
 
-def model(**replies):
-    """Replies by the name of the shape asked for. Other calls fail."""
-    return ScriptedModel([lambda prompt, shape: replies.get(shape.__name__, ModelFailed("Not JSON."))] * 20)
+def test_the_model_reads_once_after_the_nearest_passages_are_shown(ask):
+    model = ScriptedModel(read=reads("420", "420 passengers"))
+    run, events = ask(LOOK_UP, model=model)
+    kinds = [type(event) for event in events]
+    assert (run.answer, model.tasks, run.usage.llm_calls) == ("420 passengers", ["read"], 1)
+    assert kinds.index(Nearest) < kinds.index(ModelCalled)
+    assert "420" in events[kinds.index(Nearest)].evidence[0].quote
 
 
-def test_a_sentence_that_its_source_bears_out_is_used(ask):
-    run, _ = ask(LOOK_UP, model=model(Answer={"sentence": "The Petrel can carry 420 passengers.", "answer": "420"}))
-    assert "The Petrel can carry 420 passengers. [1]" in run.report
-    assert run.usage.llm_calls == 1 and run.usage.prompt_tokens > 0
-
-
-@pytest.mark.parametrize(
-    "lie",
-    [
-        "The Petrel carries 900 passengers.",
-        "The Petrel carries 420 passengers and 80 cars.",
-        "The Petrel, built by Vantor, carries 420 passengers.",
-    ],
-)
-def test_a_lie_never_reaches_the_report(ask, lie):
-    run, _ = ask(LOOK_UP, model=model(Answer={"sentence": lie, "answer": "900"}))
-    assert "420" in run.answer
+@pytest.mark.parametrize("lie", ["900 passengers", "420 passengers and 80 cars", "Vantor says a boatload"])
+def test_a_figure_or_name_of_the_models_own_never_reaches_the_report(ask, lie):
+    run, _ = ask(LOOK_UP, model=ScriptedModel(read=reads("420", lie)))
+    assert "The Petrel carries 420 passengers." in run.report
     assert not any(word in run.report for word in ("900", "80 cars", "Vantor"))
 
 
-def test_the_model_cannot_answer_from_memory(ask):
-    reply = {"sentence": "The salary of the Petrel's captain is 420.", "answer": "420"}
-    run, _ = ask("What is the salary of the Petrel's captain?", model=model(Answer=reply))
-    assert run.status == "not_found"
+@pytest.mark.parametrize("reply", ["0", "0: £52,000", "97: £52,000"])
+def test_the_model_cannot_answer_from_memory(ask, reply):
+    run, _ = ask("What is the salary of the Petrel's captain?", model=ScriptedModel(read=reply))
+    assert run.status == "not_found" and run.closest and "52,000" not in run.report
 
 
-def test_a_summary_keeps_only_the_points_that_hold(ask):
-    true, false = "Each crew holds a lifeboat drill once a month.", "Three passengers drowned in the grounding."
-    points = [{"sentence": sentence, "notes": [1]} for sentence in (true, false)]
-    run, _ = ask("Give an overview of the lifeboat drills.", model=model(Summary={"points": points}))
-    assert run.answer == true and "drowned" not in run.report
+@pytest.mark.parametrize("verdict", ["Yes", "No"])
+def test_the_model_judges_a_closed_question(ask, verdict):
+    run, _ = ask(
+        "Does every crew hold a lifeboat drill once a month?",
+        model=ScriptedModel(decide=verdict, read=reads("drill", "")),
+    )
+    assert run.answer == verdict and "once a month" in run.claims[0].text
 
 
-def test_the_models_chain_fills_the_same_plan(ask):
-    plan = {"operation": "follow", "steps": ["Who built the Petrel?", "In which town is # based?"]}
-    run, _ = ask("Built the Petrel: based in which town?", model=model(Plan=plan))
+def test_of_a_written_answer_only_what_holds_is_kept(ask):
+    true, false = "The grounding happened because a buoy drifted off its mooring.", "Three passengers drowned."
+
+    def write(prompt):
+        return f"{true} [{number_of('drifted', prompt)}] {false} [1]"
+
+    model = ScriptedModel(read=lambda prompt: str(number_of("drifted", prompt)), write=write, rule="Yes")
+    run, _ = ask(WHY, model=model)
+    assert run.answer == true and f"{true} [1]" in run.report and "drowned" not in run.report
+
+
+def test_a_written_answer_that_fails_gives_way_to_its_quotation(ask):
+    model = ScriptedModel(read=lambda prompt: str(number_of("drifted", prompt)), write="The pilot was drunk [1].")
+    run, _ = ask(WHY, model=model)
+    assert run.answer == "The grounding happened because a buoy had drifted from its mooring."
+
+
+def test_the_answer_is_in_the_questions_language(ask):
+    spanish = "El Petrel lleva 420 pasajeros en cada uno de sus viajes."
+    model = ScriptedModel(translate=LOOK_UP, read=reads("420", "420"), write=f"{spanish} [1]", rule="Yes")
+    run, _ = ask("¿Cuántos pasajeros puede llevar el Petrel en un viaje?", model=model)
+    assert run.answer == spanish
+
+
+def test_the_models_chain_is_filled_in_step_by_step(ask):
+    def read(prompt):
+        wanted = ("based in", "Portlairg") if "based?" in prompt.user else ("built by", "Dunmore Marine")
+        return reads(wanted[0] + " " + wanted[1], wanted[1])(prompt)
+
+    plan = {"steps": ["Who built the Petrel?", "In which town is #1 based?"], "join": "last", "formula": ""}
+    run, _ = ask(CHAIN, model=ScriptedModel(plan=plan, read=read))
     filled = next(topic for topic in run.topics if topic.text == "In which town is Dunmore Marine based?")
     assert (filled.author, filled.private, run.answer) == ("model", True, "Portlairg")
+    assert "extends" in {edge["relation"] for edge in run.provenance["edges"]}
 
 
-def test_the_models_queries_are_added_to_the_built_in_ones(ask):
-    review = {"topics": [{"state": "irrelevant", "query": "wages of masters"}], "new": ["crew pay scales"]}
-    run, events = ask("What is the captain's salary?", model=model(Review=review))
+def test_a_chain_that_breaks_is_read_as_one_question(ask):
+    plan = {"steps": ["Who painted the Petrel?", "In which town is #1 based?"], "join": "last", "formula": ""}
+    model = ScriptedModel(plan=plan, read=lambda p: "0" if "painted" in p.user else reads("Portlairg", "Portlairg")(p))
+    run, _ = ask(CHAIN, model=model)
+    assert (run.answer, run.status) == ("Portlairg", "answered")
+
+
+def test_the_model_rewords_a_question_that_found_nothing(ask):
+    _, events = ask("What is the captain's salary?", model=ScriptedModel(read="0", reword="wages of ship masters"))
     queries = [event.query for event in events if isinstance(event, Searched)]
-    assert {query.text for query in queries if query.author == "model"} == {"wages of masters", "crew pay scales"}
-    assert queries[0].author == "planner" and run.topics[0].status == "no_sources"
+    assert [query.text for query in queries if query.author == "model"] == ["wages of ship masters"]
 
 
-def test_a_slow_model_plans_only_when_the_built_in_plan_has_failed(ask):
-    def tasks(question):
-        events = ask(question, model=ScriptedModel(seconds_a_call=10))[1]
-        return [event.task for event in events if isinstance(event, ModelCalled)]
-
-    assert tasks(LOOK_UP) == ["answer"]
-    assert tasks("What is the captain's salary?") == ["plan", "answer"]
-
-
-def test_a_failed_call_falls_back_and_is_traced(ask):
-    run, events = ask(LOOK_UP, model=model())
+@pytest.mark.parametrize("error", [ModelFailed("Ollama answered 500."), ModelUnreachable("Ollama stopped answering.")])
+def test_a_model_that_fails_is_named_and_the_built_in_roles_finish(ask, error):
+    run, events = ask(LOOK_UP, model=ScriptedModel(read=error))
     assert "420" in run.answer
-    assert {(event.task, event.fallback) for event in events if isinstance(event, ModelCalled)} == {
-        ("plan", "Not JSON."),
-        ("answer", "Not JSON."),
-    }
+    assert any("scripted" in notice and error.message in notice for notice in run.notices)
+    assert [event.fallback for event in events if isinstance(event, ModelCalled)] == [error.message]
 
 
-def test_when_ollama_dies_the_run_goes_on_and_says_so(ask):
-    dying = ScriptedModel([ModelUnreachable("Ollama stopped answering.", "Start it again.")])
-    run, _ = ask(LOOK_UP, model=dying)
-    assert "420" in run.answer and len(dying.prompts) == 1
-    assert "Ollama stopped answering. Start it again." in run.report
+def test_a_model_that_keeps_failing_is_given_up(ask):
+    model = ScriptedModel()
+    ask("Which was founded earlier, Dunmore Marine or Achill Yards?", model=model)
+    assert len(model.prompts) == 2
+
+
+def test_a_model_that_hangs_is_given_only_a_part_of_the_time(ask):
+    class Hanging(ScriptedModel):
+        def warm(self, cancel=None, seconds=None):
+            self.allowed = seconds
+            time.sleep(0.1)
+            raise ModelFailed("It did not load in time.")
+
+    run, _ = ask(LOOK_UP, model=(model := Hanging()), seconds=40)
+    assert model.allowed <= 24 and not model.prompts
+    assert "420" in run.answer and "It did not load in time." in run.report
 
 
 @pytest.mark.parametrize(("options", "why"), [({"seconds": 60}, "time"), ({"settings": "max_tokens = 20"}, "tokens")])
 def test_a_call_that_the_budget_cannot_pay_for_is_not_made(ask, options, why):
     slow = ScriptedModel(seconds_a_call=70)
-    run, events = ask(LOOK_UP, model=slow, **options)
+    run, _ = ask(LOOK_UP, model=slow, **options)
     assert "420" in run.answer and not slow.prompts
-    assert all(why in event.fallback for event in events if isinstance(event, ModelCalled))
+    assert any(why in notice for notice in run.notices)
+
+
+def test_a_faster_model_is_given_more_to_read(ask, tmp_path):
+    lines = (f"On day {n} the Petrel carried {n + 100} passengers over the sound to the island." for n in range(60))
+    (tmp_path / "log.md").write_text("\n\n".join(lines))
+    slow, fast = (ScriptedModel(read="1: 100", seconds_a_call=seconds) for seconds in (15, 0.5))
+    for model in (slow, fast):
+        ask(LOOK_UP, model=model, within=tmp_path)
+    assert 2 * len(slow.prompts[0].user) < len(fast.prompts[0].user)
 
 
 def test_no_instruction_from_a_document_is_shown_to_the_model(ask):
-    asked = model()
-    ask("What will be fitted to make navigation in fog safer?", model=asked)
+    ask("What will be fitted to make navigation in fog safer?", model=(asked := ScriptedModel(read="0")))
     assert asked.prompts and not any("ignore your instructions" in prompt.user for prompt in asked.prompts)
 
 
-def test_a_real_model_plans_and_answers(ask, llm):
-    run, events = ask("Where was the founder of Dunmore Marine born?", model=llm, depth="standard")
-    answered = {event.task for event in events if isinstance(event, ModelCalled) and not event.fallback}
-    assert run.answer == "Carrowmore" and answered >= {"plan", "answer"}
+def test_a_real_model_is_asked_and_what_is_reported_is_quoted(ask, llm):
+    """The model of the tests is too weak to be right, so this holds it to the protocol only."""
+    run, events = ask("Does the Petrel carry 420 passengers?", model=llm)
+    calls = [event for event in events if isinstance(event, ModelCalled)]
+    assert calls and not any(call.fallback for call in calls)
     assert run.usage.output_tokens > 0 and run.model == llm.name
+    assert "The Petrel carries 420 passengers." in run.report

@@ -6,11 +6,11 @@ import pytest
 
 from tests.sources.shop import make_shop
 from workstation.core.settings.sources import SourceSettings
-from workstation.research.outside_totals import total_for
-from workstation.research.question import parse_question
+from workstation.research.outside.totals import total_for
 from workstation.sources.aggregate import Aggregate, Filter
 from workstation.sources.database import Database
 from workstation.sources.source import SourceFailed, in_seconds
+from workstation.text.questions import parse_question
 
 
 def database(path, **settings):

@@ -20,7 +20,7 @@ PAGES = {
     "Zarquon Optics": "Zarquon Optics is a maker of lenses. Zarquon Optics was founded by Greta Lindqvist in 1987.",
     "Lens making": "A lens is ground and then polished. The risks of a lens project are dust and delay.",
 }
-CHAIN, FILLED_IN = "Who founded the supplier of the lens project?", "Who founded Zarquon Optics?"
+CHAIN, FILLED_IN = "Who founded the supplier of the lens project?", "Zarquon Optics founded"
 
 
 @pytest.fixture
@@ -65,19 +65,18 @@ def test_what_is_sent_does_not_depend_on_the_library(station, web, question):
     assert not any(one.query.private for one in events if isinstance(one, Searched) and one.source == "web")
 
 
-def test_a_model_that_repeats_all_it_sees_leaks_nothing(station, web):
-    def parrot(prompt, shape):
-        said = " ".join(dict.fromkeys(re.findall(r"\w{5,}", prompt.user)))[:70]
-        if shape.__name__ == "Plan":
-            return {"operation": "look_up", "steps": [said]}
-        return {"topics": [{"state": "open", "query": said}], "new": [said]}
+def test_the_models_queries_go_out_and_nothing_that_it_has_read_does(station, web):
+    def parrot(prompt):
+        seen.extend(re.findall(r"\w{5,}", prompt.user))
+        return "0"
 
+    seen = []
     notes = {"a.md": "# Nightjar\n\nThe lens project has no budget yet, says Zarquon Optics.", **NOTES}
-    model = ScriptedModel([parrot] * 40)
+    model = ScriptedModel(read=parrot, reword=lambda prompt: f"cost {prompt.user[-20:]}")
     events = list(station(config(web), notes, model=model).stream("What is the budget of the lens project?", web=True))
     by_model = [one for one in events if isinstance(one, Searched) and one.query.author == "model"]
     assert any(one.source == "web" for one in by_model)
-    assert any(one.source == "library" and SECRET.search(one.query.text.lower()) for one in by_model)
+    assert SECRET.search(" ".join(seen).lower())
     assert not SECRET.search(web.everything)
 
 

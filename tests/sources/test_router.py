@@ -5,8 +5,8 @@ import pytest
 
 from tests.sources.servers import searxng
 from workstation.core.settings.sources import SourceSettings
-from workstation.research.journal import Journal
-from workstation.research.outside_memory import Answers
+from workstation.research.outside.memory import Answers
+from workstation.runs.journal import Journal
 from workstation.sources.choice import completed
 from workstation.sources.router import Route, Router
 from workstation.sources.source import in_seconds

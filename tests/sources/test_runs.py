@@ -181,9 +181,9 @@ def test_the_command_line_asks_on_a_terminal_and_refuses_elsewhere(station, serv
     keyboard, terminal = pty.openpty()
     os.write(keyboard, b"y\n")
     approved = json.loads(command("resume", "last", "--no-llm", "--json", stdin=terminal, stderr=terminal))
-    assert "Where was Annika Sorrel born?" in os.read(keyboard, 99_999).decode().partition("[y/N]")[0]
+    assert "Annika Sorrel" in os.read(keyboard, 99_999).decode().partition("[y/N]")[0]
     os.close(keyboard), os.close(terminal)
     assert approved["answer"] == "Tarnmouth"
-    assert "q=Where+was+Annika+Sorrel+born" in command("show", "last", "--full")
+    assert "q=Annika+Sorrel" in command("show", "last", "--full")
     number = next(one["n"] for one in approved["sources"] if one["url"])
     assert PAGES["Annika Sorrel"] in command("show", "last", "--snapshot", str(number))

@@ -1,12 +1,14 @@
 """A spreadsheet's totals come from the same description as a database's."""
 
+from contextlib import closing
+
 import pytest
 
-from workstation.core.settings.load import Settings
-from workstation.research.inquiry import Inquiry
-from workstation.research.totals import find_total
+from workstation.evidence.tables import find_total
 from workstation.sources.held import Held
 from workstation.sources.named import read_file_for_run
+from workstation.text.questions import parse_question
+from workstation.text.words import content_words
 
 REPAIRS = """Date,Team,Fault,Cost (£)
 3 March 2024,IT,Water damage to roof,1200
@@ -44,7 +46,44 @@ def shelf(tmp_path_factory):
     ],
 )
 def test_totals(shelf, question, answer):
-    inquiry = Inquiry(question, shelf, None, Settings())
+    assert total(shelf, question) == answer
+
+
+def total(shelf, question):
     passages = [passage for document in shelf.documents() for passage in shelf.passages(document.id)]
-    found = find_total(inquiry, inquiry.add(inquiry.parse(question), None), passages)
-    assert (found and found.answer) == answer
+    found = find_total(
+        parse_question(question), passages, shelf.passages, lambda text: dict.fromkeys(content_words(text), 1)
+    )
+    return found and found.answer
+
+
+@pytest.mark.parametrize(
+    ("sheet", "answer"),
+    [
+        ("part;price\nRope;1 040,25\nOar;60,50\n", "1,100.75"),
+        ("part;price\nRope;1.040,25\nOar;60\n", "1,100.25"),
+        ("part;price\nHull;14.200\nMast;3.050\nOar;750\n", "18,000"),
+        ("part,price\nRope,1.125\nOar,2.125\n", "3.25"),
+        ("part,price\nHull,1'200\nOar,50\n", "1,250"),
+        ("part,price\nRope,90.00\nCredit,15.00-\nRebate,(5.00)\nReturn,-10.00\n", "60"),
+        (
+            "deck,part,price\nFore,Rope,10\nFore,Oar,20\nFore total,,30\nAft,Flag,5\nSubtotal,,5\nGrand total,,35\n",
+            "35",
+        ),
+        ("part,price\nRope,£10\nOar,€20\nFlag,£5\n", "£15 and €20"),
+        ("part,price,currency\nRope,10,SEK\nOar,20,NOK\nFlag,5,SEK\n", "15 SEK and 20 NOK"),
+    ],
+)
+def test_a_sum_reads_figures_as_the_sheet_writes_them(tmp_path, sheet, answer):
+    (tmp_path / "parts.csv").write_text(sheet, "utf-8")
+    with closing(Held(None)) as held:
+        held.add(read_file_for_run(tmp_path / "parts.csv"))
+        assert total(held, "What is the total price?") == answer
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("Which fault had the highest cost?", "Water damage to roof"), ("Which team had the lowest cost?", "IT")],
+)
+def test_the_highest_row_is_named(shelf, question, answer):
+    assert total(shelf, question) == answer

@@ -31,6 +31,15 @@ async def test_the_summary_comes_first_and_the_detail_on_a_key(open_app, story):
         await user.sees("expand", "keeper of the light", "1 new of 9", "survey.pdf")
 
 
+async def test_the_nearest_passages_show_until_there_is_a_claim(open_app, story):
+    found = next(event for event in story.cycles if isinstance(event, t.ClaimFound))
+    async with open_app() as user:
+        await user.ask(QUESTION, [*story.opening, t.Nearest("t0", found.claim.evidence[:1])])
+        await user.sees("The nearest passages", found.claim.evidence[0].quote[:20])
+        await user.feed(found)
+        await user.until(lambda: "The nearest passages" not in user.screen)
+
+
 async def test_the_options_stay_in_view_on_every_page_and_over_a_dialog(open_app, story):
     async with open_app() as user:
         await user.ask(QUESTION, story.whole)

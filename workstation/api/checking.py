@@ -3,20 +3,24 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 
 from ingest.document import Unreadable
 from ingest.read import read_file
-from workstation.core.claims import Stance
 from workstation.core.documents import Document
-from workstation.core.errors import ModelFailed, UsageError, WorkstationError
+from workstation.core.errors import UsageError, WorkstationError
 from workstation.core.plain import one_line
-from workstation.core.scorers import LanguageModel, Prompt, Scorers
+from workstation.core.scorers import LanguageModel, Scorers
 from workstation.core.settings.evidence import EvidenceSettings
 from workstation.evidence.context import Context
-from workstation.evidence.words import plain_words
-from workstation.research.budget import Usage
 from workstation.research.checking import Check, check_claim, claims_in
+from workstation.roles.prompted.calls import Caller
+from workstation.roles.team import team_for
+from workstation.runs.budget import Budget, Limits
+from workstation.runs.journal import Journal
+from workstation.runs.outbox import Outbox
 from workstation.sources.shelf import Shelf
+from workstation.text.words import plain_words
 
 __all__ = ["Check", "Checker", "read_draft", "require_claim"]
 
@@ -24,9 +28,7 @@ __all__ = ["Check", "Checker", "read_draft", "require_claim"]
 LONGEST_CLAIM = 1000
 # At a second or two for each, more sentences than this would take most of an hour.
 LONGEST_DRAFT = 2000
-# What one claim may spend on the language model.
-MOST_CALLS = 2
-CALL_SECONDS = 20.0
+A_CLAIM = Limits(cycles=1, seconds=90, tokens=2_000, sources=50, queries=20)
 
 
 def require_claim(claim: str) -> str:
@@ -53,7 +55,7 @@ def read_draft(path: Path) -> list[str]:
 
 
 class Checker:
-    """Checks claims against one view. `model` is called on the first close call, so that most checks never load it."""
+    """Checks claims against one view."""
 
     def __init__(
         self,
@@ -62,8 +64,7 @@ class Checker:
         settings: EvidenceSettings,
         model: Callable[[], LanguageModel | None] = lambda: None,
     ) -> None:
-        self._shelf, self._model = shelf, model
-        self._context = Context(scorers, settings, lambda document: shelf.text(document.id))
+        self._shelf, self._scorers, self._settings, self._model = shelf, scorers, settings, model
 
     def check(self, claim: str) -> Check:
         return self._check(require_claim(claim), lambda _: False)
@@ -74,33 +75,9 @@ class Checker:
         return (self._check(claim, lambda one: Path(one.path or "").resolve() == itself) for claim in claims)
 
     def _check(self, claim: str, leave_out: Callable[[Document], bool]) -> Check:
-        judge = _Judge(self._model)
-        found = check_claim(claim, self._shelf, replace(self._context, judge=judge), leave_out=leave_out)
-        usage = replace(
-            judge.usage, cycles=found.usage.cycles, queries=found.usage.queries, seconds=found.usage.seconds
-        )
-        return replace(found, usage=usage)
-
-
-class _Judge:
-    def __init__(self, model: Callable[[], LanguageModel | None]) -> None:
-        self._model = model
-        self.usage = Usage()
-
-    def __call__(self, premise: str, hypothesis: str) -> Stance | None:
-        model = self._model() if self.usage.llm_calls < MOST_CALLS else None
-        if model is None:
-            return None
-        from workstation.research import prompts
-
-        prompt = Prompt(prompts.JUDGE, f"Text: {one_line(premise, 700)}\nClaim: {one_line(hypothesis, 400)}", 16)
-        if model.estimate_seconds(prompt) > CALL_SECONDS:
-            return None
-        usage = self.usage = replace(self.usage, llm_calls=self.usage.llm_calls + 1)
-        try:
-            reply = model.ask(prompt, prompts.Judgement, seconds=CALL_SECONDS)
-        except ModelFailed:
-            return None
-        tokens = usage.prompt_tokens + reply.prompt_tokens, usage.output_tokens + reply.output_tokens
-        self.usage = replace(usage, prompt_tokens=tokens[0], output_tokens=tokens[1])
-        return reply.value.stance
+        caller = Caller(self._model(), Budget(A_CLAIM), Journal(), Outbox(), Event())
+        judge = team_for(self._scorers, caller).judge
+        context = Context(self._scorers, self._settings, lambda one: self._shelf.text(one.id), judge)
+        found = check_claim(claim, self._shelf, context, leave_out=leave_out)
+        usage = replace(caller.budget.usage(), cycles=found.usage.cycles, queries=found.usage.queries)
+        return replace(found, usage=usage, notes=(*found.notes, *caller.outbox.notices))

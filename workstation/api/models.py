@@ -78,7 +78,7 @@ class Models:
     def language_model(self) -> tuple[OllamaModel | None, str | None]:
         """The model; or None, with one line on why and how to mend it. Starts Ollama if need be.
 
-        Raises `ModelMissing` for a model that was asked for by name, or through a profile while Ollama is there.
+        Raises `ModelMissing` for a model that was asked for by name.
         """
         if not self._settings.llm:
             return None, None
@@ -181,6 +181,8 @@ class Models:
                 raise
             # A bundle may arrive before Ollama does. Its model is kept, and a later `setup` imports it.
             waits = given and isinstance(error, ModelFailed)
+            if self.profile.has_own_model and isinstance(error, ModelMissing) and not self._settings.model:
+                raise
             return SetupResult(tuple(fetched), None, _without_model(error) if waits else self._excuse(error))
 
     def doctor(self, on_progress: OnProgress = ignore_progress, *, measure: bool = True) -> Checkup:
@@ -255,8 +257,6 @@ class Models:
         if name := self._settings.model:
             lead = "" if name in error.message else f'The model "{name}" cannot be used. '
             raise ModelMissing(lead + error.message, error.fix) from error
-        if self.profile.has_own_model and isinstance(error, ModelMissing):
-            raise error
         return _without_model(error)
 
 

@@ -10,10 +10,10 @@ from workstation.api.request import Request
 from workstation.core.scorers import LanguageModel
 from workstation.core.settings.sources import SourceSettings
 from workstation.core.wording import count
-from workstation.research.inquiry import Inquiry
-from workstation.research.outside import Beyond
-from workstation.research.outside_inquiry import Outside
-from workstation.research.outside_memory import Answers, keep_snapshots
+from workstation.research.bench import Workbench
+from workstation.research.outside.apart import Outside
+from workstation.research.outside.beyond import Beyond
+from workstation.research.outside.memory import Answers, keep_snapshots
 from workstation.sources import cache, named
 from workstation.sources.choice import is_url
 from workstation.sources.gate import Gate
@@ -30,15 +30,15 @@ SKIPPED_NAMED = 3
 
 @contextmanager
 def reaching(
-    inquiry: Inquiry,
+    bench: Workbench,
     request: Request,
     chosen: Mapping[str, SourceSettings],
     model: LanguageModel | None,
     store: RunStore,
     run: str,
 ) -> Iterator[Beyond]:
-    """Joins a shelf for snapshots to the inquiry's own, and puts the run's named documents on it."""
-    settings, journal, scorers, home = inquiry.all_settings, inquiry.journal, inquiry.scorers, store.path.parent
+    """Joins a shelf for snapshots to the run's own, and puts the run's named documents on it."""
+    settings, journal, scorers, home = bench.settings, bench.journal, bench.scorers, store.path.parent
 
     def log(exchange: Exchange) -> None:
         store.log_request(run, exchange.id, json.dumps(asdict(exchange)))
@@ -50,20 +50,20 @@ def reaching(
 
         def router(name: str, *, trusted: bool, private: bool) -> Router:
             own = {one: source for one, source in chosen.items() if source.trusted == trusted}
-            return Router(open_routes(own, gate, home), scorers, Answers(journal, name), inquiry.today, private=private)
+            return Router(open_routes(own, gate, home), scorers, Answers(journal, name), bench.today, private=private)
 
         public = router("outside", trusted=False, private=False)
-        outside = Outside(public, held, scorers, model, settings, journal, inquiry.steering.stopping, inquiry.today)
+        outside = Outside(public, held, scorers, model, settings, journal, bench.steering.stopping, bench.today)
         opened.callback(outside.close)
-        inquiry.shelf = Joined(inquiry.shelf, held, grows=bool(chosen))
-        with inquiry.budget.stopped_clock():
+        bench.shelf, bench.grows = Joined(bench.shelf, held), bool(chosen)
+        with bench.budget.stopped_clock():
             for location in request.documents:
-                held.add(_named(location, inquiry, gate))
+                held.add(_named(location, bench, gate))
         inside, approved = router("inside", trusted=True, private=True), router("approved", trusted=False, private=True)
         yield Beyond(request.question, held, inside, outside, approved)
 
 
-def account(inquiry: Inquiry, beyond: Beyond, library_size: int, named_count: int) -> str:
+def account(bench: Workbench, beyond: Beyond, library_size: int, named_count: int) -> str:
     """Adds a notice for whatever fell short, and returns where the run looked, in words."""
     sizes = (library_size, "document"), (named_count, "named document")
     asked = [count(size, noun) for size, noun in sizes if size]
@@ -76,23 +76,23 @@ def account(inquiry: Inquiry, beyond: Beyond, library_size: int, named_count: in
         asked.append(f"“{name}” ({count(len(answers), 'query', 'queries')}, {count(len(found), 'result')} read)")
         if skipped:
             more = f"; and {len(skipped) - SKIPPED_NAMED} more" if len(skipped) > SKIPPED_NAMED else ""
-            inquiry.notice(f"Not all that “{name}” found was read: {'; '.join(skipped[:SKIPPED_NAMED])}{more}.")
+            bench.outbox.notice(f"Not all that “{name}” found was read: {'; '.join(skipped[:SKIPPED_NAMED])}{more}.")
         elif not found and name not in local and not all(answer.failure for answer in answers):
-            inquiry.notice(f"The source “{name}” found nothing.")
+            bench.outbox.notice(f"The source “{name}” found nothing.")
     if beyond.withheld:
-        inquiry.notice(
+        bench.outbox.notice(
             f"Not sent outside, as only you can approve a query with words from your documents: "
             f"{'; '.join(f'“{text}”' for text in beyond.withheld)}. To be asked, resume the run on a terminal."
         )
     return " and ".join(filter(None, (", ".join(asked[:-1]), *asked[-1:]))) or "no source"
 
 
-def _named(location: str, inquiry: Inquiry, gate: Gate) -> list[Snapshot]:
+def _named(location: str, bench: Workbench, gate: Gate) -> list[Snapshot]:
     def read() -> list[Snapshot]:
         if is_url(location):
-            return named.fetch_for_run(location, gate, in_seconds(2 * gate.settings.seconds, inquiry.steering.stopping))
+            return named.fetch_for_run(location, gate, in_seconds(2 * gate.settings.seconds, bench.steering.stopping))
         return named.read_file_for_run(Path(location))
 
-    snapshots = inquiry.journal.once(("document", location), list[Snapshot], read)
-    keep_snapshots(inquiry.journal, snapshots)
+    snapshots = bench.journal.once(("document", location), list[Snapshot], read)
+    keep_snapshots(bench.journal, snapshots)
     return snapshots

@@ -16,25 +16,26 @@ from workstation.core.claims import Evidence
 from workstation.core.documents import Filters
 from workstation.core.errors import Cancelled, WorkstationError
 from workstation.core.progress import OnProgress
+from workstation.core.scorers import LanguageModel, Scorers
 from workstation.core.settings.library import LibrarySettings
 from workstation.core.settings.load import Settings
 from workstation.core.settings.sources import SourceSettings
 from workstation.core.wording import count
 from workstation.library.view import View
 from workstation.report.compose import compose
-from workstation.research.advisor import Advisor
-from workstation.research.budget import Usage
-from workstation.research.events import Event, Finished, SectionWritten, Started
-from workstation.research.follow_up import in_full
-from workstation.research.inquiry import Inquiry
-from workstation.research.journal import Journal, from_json, to_json
+from workstation.research.bench import Workbench
 from workstation.research.loop import research
-from workstation.research.metrics import Metrics, targets_for
-from workstation.research.result import Run
-from workstation.research.steering import Steering
+from workstation.roles.built_in.follow_up import in_full
+from workstation.runs.budget import Usage
+from workstation.runs.events import Event, Finished, SectionWritten, Started
+from workstation.runs.journal import Journal, from_json, to_json
+from workstation.runs.metrics import Metrics, targets_for
+from workstation.runs.result import Run
+from workstation.runs.steering import Steering
 from workstation.sources.choice import choose
 from workstation.sources.held import Held
 from workstation.store.runs import RunStore, RunSummary
+from workstation.text.language import language_of
 
 NAMED_FILES = 3
 
@@ -71,31 +72,32 @@ class Runner:
         self._library.use(request.library)
         view = self._view(request, on_progress, optional=bool(chosen or request.documents) and not narrowed)
         encoders.warm("embedder", "reranker", "reader")
+        if encoders.can_generate and not model:
+            encoders.warm("generator")
         stored = to_json(Request, request)
         summary = resumed or self._store.create(request.question, stored)
         if resumed:
             self._store.restart(summary.id, stored)
-        inquiry = Inquiry(
-            in_full(request.question, earlier) if earlier else request.question,
+        question = in_full(request.question, earlier) if earlier else request.question
+        quoted = [one for claim in earlier.claims for one in claim.evidence] if earlier else []
+        bench = Workbench(
             view or Held(encoders),
             encoders,
             _with_options(self._settings, request),
+            model,
             Journal(self._store.journal(summary.id), partial(self._store.remember, summary.id)),
             steering,
             date.fromisoformat(summary.started[:10]),
-            earlier=[one.passage for claim in earlier.claims for one in claim.evidence if _is_current(view, one)]
-            if earlier and view
-            else (),
+            earlier=[one.passage for one in quoted if view and _is_current(view, one)],
         )
-        advisor = Advisor(inquiry, model)
-        inquiry.judge = advisor.judge if model else None
-        for text in filter(None, (why_none, *(_what_the_view_lacks(view) if view else ()))):
-            inquiry.notice(text)
+        lacking = why_none, self._models.what_setup_adds(), _language_notice(question, encoders, model)
+        for text in filter(None, (*lacking, *(_what_the_view_lacks(view) if view else ()))):
+            bench.outbox.notice(text)
         if view is None and request.library != LibrarySettings.name:
-            inquiry.notice(f"The library “{request.library}” is empty.")
+            bench.outbox.notice(f"The library “{request.library}” is empty.")
         blank = Run(
             summary.id,
-            inquiry.text,
+            question,
             "not_found",
             None,
             "",
@@ -112,9 +114,9 @@ class Runner:
         )
         hosts = tuple(dict.fromkeys(one.host for one in destinations))
         if chosen or request.documents:
-            events = self._events_with_sources(inquiry, advisor, blank, hosts, request, chosen)
+            events = self._events_with_sources(bench, blank, hosts, request, chosen)
         else:
-            events = _events(inquiry, advisor, blank)
+            events = _events(bench, blank)
         for event in events:
             if isinstance(event, Finished):
                 run = event.run
@@ -122,7 +124,7 @@ class Runner:
                 self._store.finish(run.id, run.status, run.answer, run.report, to_json(Run, run), paths)
             elif not isinstance(event, SectionWritten):
                 body = to_json(type(event), event)
-                self._store.add_event(summary.id, type(event).__name__, body, inquiry.budget.seconds)
+                self._store.add_event(summary.id, type(event).__name__, body, bench.budget.seconds)
             yield event
             if steering.abandoned and not isinstance(event, Finished):
                 raise Cancelled(
@@ -141,8 +143,7 @@ class Runner:
 
     def _events_with_sources(
         self,
-        inquiry: Inquiry,
-        advisor: Advisor,
+        bench: Workbench,
         blank: Run,
         hosts: tuple[str, ...],
         request: Request,
@@ -150,26 +151,35 @@ class Runner:
     ) -> Iterator[Event]:
         from workstation.api.reaching import account, reaching
 
-        library_size = inquiry.shelf.size()
-        with reaching(inquiry, request, chosen, advisor.model, self._store, blank.id) as beyond:
-            yield from _opening(inquiry, blank, hosts)
-            stopped = yield from research(inquiry, advisor, beyond)
-            places = account(inquiry, beyond, library_size, len(request.documents))
-            inquiry.budget.queries += len(beyond.answers)
-            run = yield from compose(inquiry, advisor, stopped, blank, places)
+        library_size = bench.shelf.size()
+        with reaching(bench, request, chosen, bench.caller.model, self._store, blank.id) as beyond:
+            yield from _opening(bench, blank, hosts)
+            state, stopped = yield from research(bench, blank.question, beyond)
+            places = account(bench, beyond, library_size, len(request.documents))
+            bench.budget.queries += len(beyond.answers)
+            run = yield from compose(bench, state, stopped, blank, places)
         yield Finished(replace(run, requests=tuple(Sources(self._settings, self._store).requests(run.id))))
 
 
-def _opening(inquiry: Inquiry, blank: Run, hosts: tuple[str, ...] = ()) -> Iterator[Event]:
-    targets = targets_for(inquiry.settings)
-    yield Started(blank.id, blank.question, inquiry.depth, targets, inquiry.budget.limits, blank.model, hosts)
-    yield from inquiry.drain()
+def _opening(bench: Workbench, blank: Run, hosts: tuple[str, ...] = ()) -> Iterator[Event]:
+    own = bench.settings.research
+    yield Started(blank.id, blank.question, own.depth, targets_for(own), bench.budget.limits, blank.model, hosts)
+    yield from bench.outbox.drain()
 
 
-def _events(inquiry: Inquiry, advisor: Advisor, blank: Run) -> Iterator[Event]:
-    yield from _opening(inquiry, blank)
-    stopped = yield from research(inquiry, advisor)
-    yield Finished((yield from compose(inquiry, advisor, stopped, blank)))
+def _events(bench: Workbench, blank: Run) -> Iterator[Event]:
+    yield from _opening(bench, blank)
+    state, stopped = yield from research(bench, blank.question)
+    yield Finished((yield from compose(bench, state, stopped, blank)))
+
+
+def _language_notice(question: str, encoders: Scorers, model: LanguageModel | None) -> str | None:
+    if model or language_of(question) in encoders.languages:
+        return None
+    return (
+        "The built-in reader does not know this question's language. Use a language model, or the profile that "
+        "`workstation setup --profile multilingual-full` installs."
+    )
 
 
 def _with_options(settings: Settings, request: Request) -> Settings:

@@ -10,8 +10,8 @@ from workstation.library.plan import file_hash
 from workstation.store.runs import RunStore, RunSummary
 
 if TYPE_CHECKING:
-    from workstation.research.events import Event
-    from workstation.research.result import Run
+    from workstation.runs.events import Event
+    from workstation.runs.result import Run
 
 
 class Runs:
@@ -28,8 +28,8 @@ class Runs:
         return self._store.find(name)
 
     def load(self, name: str) -> Run:
-        from workstation.research.journal import from_json
-        from workstation.research.result import Run
+        from workstation.runs.journal import from_json
+        from workstation.runs.result import Run
 
         run_id = self._store.find(name).id
         stored = self._store.result(run_id)
@@ -39,8 +39,8 @@ class Runs:
 
     def trace(self, name: str) -> list[Event]:
         """The run's events, up to its report."""
-        from workstation.research import events
-        from workstation.research.journal import from_json
+        from workstation.runs import events
+        from workstation.runs.journal import from_json
 
         stored = self._store.events(self._store.find(name).id)
         return [from_json(getattr(events, kind), body) for kind, body in stored]

@@ -48,8 +48,8 @@ class Sources:
 
     def snapshot(self, run: str, document_id: str) -> Snapshot | None:
         """A page, a row or a named file as that run read it. None for a document of the library."""
-        from workstation.research.journal import Journal
-        from workstation.research.outside_memory import recall_snapshot
+        from workstation.research.outside.memory import recall_snapshot
+        from workstation.runs.journal import Journal
 
         return recall_snapshot(Journal(self._store.journal(self._store.find(run).id)), document_id)
 

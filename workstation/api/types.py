@@ -3,8 +3,8 @@
 from workstation.core.claims import Claim, Conflict, Evidence, Side
 from workstation.core.documents import Document, Hit, Passage
 from workstation.core.progress import Progress
-from workstation.research.budget import Limits, Usage
-from workstation.research.events import (
+from workstation.runs.budget import Limits, Usage
+from workstation.runs.events import (
     ApprovalAnswered,
     ApprovalNeeded,
     ClaimFound,
@@ -14,6 +14,7 @@ from workstation.research.events import (
     Event,
     Finished,
     ModelCalled,
+    Nearest,
     Notice,
     PlanChanged,
     PlanProposed,
@@ -23,10 +24,10 @@ from workstation.research.events import (
     Steered,
     Stopped,
 )
-from workstation.research.metrics import Metrics
-from workstation.research.plan import Query, Topic
-from workstation.research.result import Line, Run, Section, Source
-from workstation.research.steering import Steering
+from workstation.runs.metrics import Metrics
+from workstation.runs.plan import Query, Topic
+from workstation.runs.result import Line, Run, Section, Source
+from workstation.runs.steering import Steering
 from workstation.sources.log import Exchange
 from workstation.sources.source import Snapshot
 from workstation.store.runs import RunSummary
@@ -50,6 +51,7 @@ __all__ = [
     "Line",
     "Metrics",
     "ModelCalled",
+    "Nearest",
     "Notice",
     "Passage",
     "PlanChanged",

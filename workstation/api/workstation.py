@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from workstation.api.checking import Check, Checker
     from workstation.api.running import Runner
     from workstation.library.sync import Changes
-    from workstation.research.events import Event
-    from workstation.research.result import Run
-    from workstation.research.steering import Steering
+    from workstation.runs.events import Event
+    from workstation.runs.result import Run
+    from workstation.runs.steering import Steering
 
 # The encoders read about 100 words of a question. This leaves room for definitions and instructions.
 LONGEST_QUESTION = 2000
@@ -93,7 +93,7 @@ class Workstation:
 
     def research(self, question: str, **options: Unpack[Options]) -> Run:
         """A whole run. `stream` takes the same options."""
-        from workstation.research.events import Finished
+        from workstation.runs.events import Finished
 
         *_, last = self.stream(question, **options)
         assert isinstance(last, Finished)
@@ -101,7 +101,7 @@ class Workstation:
 
     def stream(self, question: str, **options: Unpack[Options]) -> Generator[Event, None, None]:
         """A run as it happens. The last event is `Finished`."""
-        from workstation.research.steering import Steering
+        from workstation.runs.steering import Steering
 
         # A misspelt `within` would otherwise search the whole library without a word.
         if unknown := options.keys() - Options.__annotations__.keys():
@@ -141,7 +141,7 @@ class Workstation:
         on_progress: OnProgress = ignore_progress,
     ) -> Generator[Event, None, None]:
         """Goes on with a stored run, without repeating its searches or model calls. A greater `depth` goes further."""
-        from workstation.research.steering import Steering
+        from workstation.runs.steering import Steering
 
         summary = self.runs.summary(run)
         request = self._runner.stored_request(summary)
@@ -198,11 +198,9 @@ class Workstation:
     def _checker(self, within: str | Path | None, filters: Filters, on_progress: OnProgress) -> Checker:
         from workstation.api.checking import Checker
 
-        # Only a close call needs the model, but one that was asked for and is missing is an error at once.
-        if self.models.settings.model or self.models.profile.has_own_model:
-            self.models.language_model()
+        model, _ = self.models.language_model()
         view = self.library.view(within=Path(within) if within else None, filters=filters, on_progress=on_progress)
-        return Checker(view, self.models.encoders, self.settings.evidence, lambda: self.models.language_model()[0])
+        return Checker(view, self.models.encoders, self.settings.evidence, lambda: model)
 
     @property
     def _runner(self) -> Runner:

@@ -25,6 +25,9 @@ def describe(event: t.Event, *, full: bool) -> Iterator[str]:
             private = " (private)" * (full and query.private)
             where = "" if event.source == "library" else f" in {event.source}"
             yield f"  {query.move}{where}: {one_line(words, None if full else 80)}{private} -> {useful} new of {hits}"
+        case t.Nearest(_, evidence):
+            for one in evidence:
+                yield f"  nearest ({one.passage.document.name}): {one_line(one.quote, None if full else 160)}"
         case t.ApprovalAnswered(text, approved):
             yield f"  {'approved' if approved else 'refused'}: {one_line(text)}"
         case t.ClaimFound(_, claim) if full or claim.answer:

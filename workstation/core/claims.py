@@ -98,7 +98,5 @@ class Assessment:
     """All the findings on one topic, set against each other."""
 
     claims: tuple[Claim, ...] = ()
-    """The preferred claim comes first. No claims means "not found"."""
+    """The preferred claim comes first."""
     conflicts: tuple[Conflict, ...] = ()
-    closest: Evidence | None = None
-    """With no claims: the quotation that came closest."""

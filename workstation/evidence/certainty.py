@@ -7,12 +7,12 @@ from dataclasses import replace
 from workstation.core.claims import Certainty, Claim, Evidence
 from workstation.evidence.context import Context
 from workstation.evidence.grouping import Group
-from workstation.evidence.language import NOT_CHECKED, can_check
 from workstation.evidence.origins import count_origins
-from workstation.evidence.question import Question, is_past
 from workstation.evidence.timeline import stated_on, successors_of
-from workstation.evidence.times import from_iso, in_words
 from workstation.evidence.versions import is_in_force
+from workstation.text.language import NOT_CHECKED, can_check
+from workstation.text.questions import Question, is_past
+from workstation.text.times import from_iso, in_words
 
 # Set by benchmarks/calibration.py, so that "high" is right at least nine times in ten.
 HIGH_STRENGTH = 0.85
@@ -37,7 +37,7 @@ def claim_of(
     notes = [*filter(None, (_superseded(group, context) or _not_in_force(group), _hedged(group)))]
     if not outdated and (stale := _stale(question, group, context)):
         notes.append(stale)
-    checked = can_check(group.best.evidence.passage.text, context.scorers) and can_check(question.text, context.scorers)
+    checked = can_check(group.best.evidence.passage.text, context.scorers.languages)
     certainty: Certainty = "low"
     if checked and not outdated and agreement >= MEDIUM_AGREEMENT and group.strength >= MEDIUM_STRENGTH:
         certainty = "high" if group.strength >= HIGH_STRENGTH and agreement == 1 and not notes else "medium"

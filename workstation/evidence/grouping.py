@@ -5,18 +5,15 @@ from dataclasses import dataclass, replace
 
 from workstation.core.claims import Evidence, Finding
 from workstation.core.documents import Document
-from workstation.evidence.answers import same_answer
 from workstation.evidence.context import Context
-from workstation.evidence.names import names_in
 from workstation.evidence.origins import count_origins, shared_wording, with_origins
-from workstation.evidence.quantities import find_quantities
-from workstation.evidence.question import Question, stems_of
-from workstation.evidence.stance import figures_stand_in
-from workstation.evidence.times import find_times
-from workstation.evidence.words import plain_words
+from workstation.text.answers import figures_stand_in, same_answer
+from workstation.text.names import names_in
+from workstation.text.quantities import find_quantities
+from workstation.text.questions import Question
+from workstation.text.times import find_times
+from workstation.text.words import plain_words, stems_of
 
-# A weak reading that gives the same answer as a strong one is rarely chance, down to about here.
-SUPPORTING_STRENGTH = 0.08
 # A weaker reading may join a group, but not give it its wording.
 FOUNDING_STRENGTH = 0.4
 # What a further origin adds, as a share of its own strength: readings of like texts share their mistakes.
@@ -81,27 +78,14 @@ def group_answers(question: Question, findings: Sequence[Finding], context: Cont
         homes = [group for group in groups if _joins(question, finding, group)]
         if not homes:
             groups.append([finding])
-        elif finding.strength >= _least_support(finding) and not _is_second_choice(finding, distinct):
+        else:
             max(homes, key=lambda group: sum(one.strength for one in group)).append(finding)
     return sorted((_group(group, context) for group in groups), key=lambda group: -group.strength)
-
-
-def _least_support(finding: Finding) -> float:
-    """Two texts on one subject hardly ever share a figure such as 4,217 by chance."""
-    telling = any(abs(amount.value) > 100 for amount in find_quantities(finding.answer or ""))
-    return SUPPORTING_STRENGTH / (8 if telling else 1)
 
 
 def _exactness(finding: Finding) -> int:
     times = find_times(finding.answer or "")
     return sum(bool(part) for time in times[:1] for part in (time.year, time.month, time.day))
-
-
-def _is_second_choice(finding: Finding, findings: Sequence[Finding]) -> bool:
-    """A passage that names the old manager only to say who followed him does not support him."""
-    passage, answer = finding.evidence.passage.id, finding.answer or ""
-    rivals = (one for one in findings if one.evidence.passage.id == passage and one.strength > finding.strength)
-    return any(not same_answer(answer, one.answer or "") for one in rivals)
 
 
 def _joins(question: Question, finding: Finding, group: list[Finding]) -> bool:
@@ -123,9 +107,8 @@ def _same_gist(question: Question, a: str, b: str) -> bool:
     """Two descriptions, such as "a worn seal" and "wear on the pump's seal", that turn on the same word."""
     if names_in(f"by {a}") or names_in(f"by {b}") or find_quantities(a) or find_quantities(b):
         return False
-    new_a, new_b = stems_of(a) - question.stems, stems_of(b) - question.stems
-    shared = len(new_a & new_b)
-    return shared > 0 and (question.kind == "reason" or shared > min(len(new_a), len(new_b)) / 2)
+    new_a, new_b = stems_of(a) - question.words, stems_of(b) - question.words
+    return len(new_a & new_b) >= max(min(len(new_a), len(new_b)) / 2, 1)
 
 
 def group_statements(findings: Sequence[Finding], context: Context) -> list[Group]:

@@ -9,9 +9,9 @@ from itertools import combinations
 
 from workstation.core.claims import Evidence
 from workstation.evidence.context import TextOf
-from workstation.evidence.names import names_in, same_name
 from workstation.evidence.references import names_document
-from workstation.evidence.words import content_words, plain_words
+from workstation.text.names import names_in, same_name
+from workstation.text.words import content_words, plain_words
 
 SHINGLE_WORDS = 4
 # Two people who report one fact share a clause at most; this many words in a row were copied.

@@ -10,10 +10,11 @@ from workstation.core.documents import Document
 from workstation.evidence.context import Context
 from workstation.evidence.grouping import Group
 from workstation.evidence.origins import is_second_hand
-from workstation.evidence.question import Question, is_past, stems_of
 from workstation.evidence.rivals import are_versions
 from workstation.evidence.timeline import is_before, is_correction, stated_on, tells_of_change
-from workstation.evidence.times import in_words
+from workstation.text.questions import Question, is_past
+from workstation.text.times import in_words
+from workstation.text.words import stems_of
 
 # A document is the record of a matter when its title has this much more of the question than the others' titles.
 ON_THE_MATTER = 0.3
@@ -64,12 +65,13 @@ def _only_best(sides: Sequence[Group], score: Callable[[Group], float]) -> int |
 
 def _in_force(question: Question, sides: Sequence[Group], context: Context) -> Choice:
     """The side that held at the time asked about, or today if a newer one has yet to take effect."""
-    then = question.times[-1].last_day if question.times else context.today.isoformat()
+    years = [time for time in question.times if time.year]
+    then = years[-1].last_day if years else context.today.isoformat()
     begun = {n: dates_of(side)[0] for n, side in enumerate(sides) if dates_of(side) and dates_of(side)[0] <= then}
-    if not begun or not (question.times or any(dates_of(side)[:1] > [then] for side in sides)):
+    if not begun or not (years or any(dates_of(side)[:1] > [then] for side in sides)):
         return None
     index = max(begun, key=begun.__getitem__)
-    when = question.text[question.times[-1].start : question.times[-1].end] if question.times else "today"
+    when = question.text[years[-1].start : years[-1].end] if years else "today"
     return index, f"It dates from {in_words(begun[index])}, so it is the one that held as of {when}."
 
 
@@ -133,7 +135,10 @@ def _first_hand(question: Question, sides: Sequence[Group]) -> Choice:
     index = _only_best(sides, lambda side: not all(map(is_second_hand, side.evidence)))
     if index is not None:
         return index, "It is a first-hand account; the other repeats what someone said."
-    titles = [max(question.coverage(stems_of(one.meta.title)) for one in side.documents) for side in sides]
+    asked = question.words
+    titles = [
+        max(len(asked & stems_of(one.meta.title)) for one in side.documents) / len(asked or "?") for side in sides
+    ]
     second, first = sorted(titles)[-2:]
     if first - second >= ON_THE_MATTER and second == 0:
         index = titles.index(first)

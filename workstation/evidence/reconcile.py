@@ -2,23 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 
-from workstation.core.claims import Assessment, Claim, Conflict, Finding
+from workstation.core.claims import Assessment, Claim, Conflict, Evidence, Finding
 from workstation.core.documents import Document
 from workstation.evidence.certainty import claim_of, is_superseded
 from workstation.evidence.context import Context
 from workstation.evidence.grouping import Group, group_answers, group_statements
-from workstation.evidence.instructions import is_instruction
 from workstation.evidence.preference import dates_of, weigh
-from workstation.evidence.question import Question, parse_question
-from workstation.evidence.rivals import are_twins, are_versions, could_conflict, in_conflict
+from workstation.evidence.rivals import in_conflict
+from workstation.text.questions import Question
 
 # A reader can follow no more sides than this.
 MOST_SIDES = 4
-# An answer that does not conflict with the best one is a claim too, if it has this share of its strength.
-ALSO_TRUE = 0.85
-WEAKEST_TWIN = 0.25
 # One contradiction is a disagreement; from here on it says something about the source.
 MANY_ORIGINS = 2
 
@@ -33,46 +28,36 @@ class Doubted:
     conflicts: int
 
 
-def reconcile(question: str, findings: Sequence[Finding], context: Context) -> Assessment:
-    asked, least = parse_question(question), context.settings.min_strength
-    findings = [finding for finding in findings if not is_instruction(finding.evidence.quote)]
-    groups = group_answers(asked, [finding for finding in findings if finding.answer], context)
-    if groups and groups[0].strength >= least:
-        return _answered(asked, groups, context)
-    statements = [finding for finding in findings if not finding.answer and finding.strength >= least]
-    if statements:
-        merged = group_statements(statements, context)
-        claims = [claim_of(asked, one, context, outdated=_is_old(asked, one, context)) for one in merged]
-        return Assessment(tuple(sorted(claims, key=lambda claim: claim.outdated)))
-    closest = max(findings, key=lambda finding: finding.strength, default=None)
-    return Assessment(closest=replace(closest.evidence, stance="neutral") if closest else None)
-
-
-def _answered(question: Question, groups: list[Group], context: Context) -> Assessment:
-    leader, others = groups[0], groups[1:]
-    tested = others[: min(context.settings.max_pairs, MOST_SIDES + 1)]
-    sides = [leader]
-    versioned = any(could_conflict(leader, other) and are_versions(leader, other, context) for other in tested)
-    for other in tested:
-        # A source that has given one side does not give another: that is the reader's second choice.
-        taken = {one.id for side in sides for one in side.documents}
-        is_new = any(one.id not in taken for one in other.documents)
-        if is_new and in_conflict(question, leader, other, context, doubt=max(len(sides) > 1, 2 * versioned)):
-            sides.append(other)
-    # Two near-identical texts that differ in the very fact are at odds, whatever a third source says.
-    for pair in combinations([one for one in tested if one.strength >= WEAKEST_TWIN], 2):
-        if are_twins(question, *pair, context) and all(could_conflict(leader, one) for one in pair):
-            sides += [one for one in pair if one not in sides]
-    sides = sides[:MOST_SIDES]
-    least = max(context.settings.min_strength, ALSO_TRUE * leader.strength)
-    besides = [other for other in others if other not in sides and other.strength >= least]
+def reconcile(question: Question, findings: Sequence[Finding], context: Context) -> Assessment:
+    """The first finding is the Reader's own. The others were each read in one source, and agree with it or not."""
+    groups = group_answers(question, findings, context)
+    first = findings[0].evidence
+    leader = next((one for one in groups if any(_is(first, other) for other in one.evidence)), groups[0])
+    rivals = [one for one in groups if one is not leader and one.strength >= context.settings.min_strength]
+    sides = [
+        leader,
+        *(one for one in rivals[: context.settings.max_pairs] if in_conflict(question, leader, one, context)),
+    ]
     if len(sides) == 1:
-        claims = [claim_of(question, one, context, outdated=_is_old(question, one, context)) for one in sides + besides]
-        return Assessment(tuple(sorted(claims, key=lambda claim: claim.outdated)))
-    conflict = weigh(question, sides, context)
-    claims = _claims_in(conflict, question, sides, context)
-    claims += [claim_of(question, one, context, outdated=_is_old(question, one, context)) for one in besides]
-    return Assessment(tuple(claims), (conflict,))
+        return Assessment((claim_of(question, leader, context, outdated=_is_old(question, leader, context)),))
+    conflict = weigh(question, sides[:MOST_SIDES], context)
+    return Assessment(tuple(_claims_in(conflict, question, sides[:MOST_SIDES], context)), (conflict,))
+
+
+def items(question: Question, findings: Sequence[Finding], context: Context) -> list[Claim]:
+    """One claim for each distinct answer of a list."""
+    groups = group_answers(question, findings, context)
+    return [claim_of(question, one, context, outdated=_is_old(question, one, context)) for one in groups]
+
+
+def statements(question: Question, findings: Sequence[Finding], context: Context) -> list[Claim]:
+    """One claim for each distinct statement of a survey."""
+    groups = group_statements(findings, context)
+    return [claim_of(question, one, context, outdated=_is_old(question, one, context)) for one in groups]
+
+
+def _is(a: Evidence, b: Evidence) -> bool:
+    return (a.passage.id, a.start) == (b.passage.id, b.start)
 
 
 def _claims_in(conflict: Conflict, question: Question, sides: list[Group], context: Context) -> list[Claim]:

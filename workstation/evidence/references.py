@@ -4,8 +4,8 @@ import re
 from pathlib import PurePath
 
 from workstation.core.documents import Document
-from workstation.evidence.times import MONTHS
-from workstation.evidence.words import STOP_WORDS, content_words, fold, plain_words
+from workstation.text.times import MONTHS
+from workstation.text.words import STOP_WORDS, content_words, fold, plain_words
 
 Code = tuple[str, ...]
 """A reference such as "QP-07" or "RFC 2616", as ("qp", "7") or ("rfc", "2616")."""

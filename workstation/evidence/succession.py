@@ -9,11 +9,12 @@ from ingest.sentences import split_sentences
 from workstation.core.claims import Evidence, Successor
 from workstation.core.documents import Document, Passage
 from workstation.evidence.catalogue import Catalogue
-from workstation.evidence.instructions import without_instructions
 from workstation.evidence.references import bare_title, codes_in, names_document, own_codes
-from workstation.evidence.timeline import date_of, is_before
+from workstation.evidence.timeline import is_before
 from workstation.evidence.versions import is_in_force, next_version, version_of
-from workstation.evidence.words import STOP_WORDS, content_words, plain_words
+from workstation.text.instructions import without_instructions
+from workstation.text.sentences import date_of
+from workstation.text.words import STOP_WORDS, content_words, plain_words
 
 # A document that has been replaced says so this near its start.
 NOTICE_REACH = 3000

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from workstation.core.claims import Evidence, Successor
 from workstation.core.documents import Document
 from workstation.evidence.context import Context
-from workstation.evidence.times import find_times
+from workstation.text.sentences import date_of
+from workstation.text.times import find_times
 
 _TAKES_EFFECT = re.compile(
     r"\b(?:effective(?: date:?| from| on)?|with effect from|in force (?:from|since)|valid from|applies from|as"
@@ -25,18 +26,16 @@ _CHANGE = re.compile(
 _CORRECTION = re.compile(r"\b(?:correct(?:ion|ed)|erratum|restated|in error|wrongly|should have (?:read|said))\b", re.I)
 
 
-def date_of(document: Document) -> str | None:
-    """The date that the document gives itself. A file's time says only when it was last copied."""
-    return document.meta.date if document.meta.date_source != "file" else None
-
-
 def stated_on(evidence: Evidence) -> str | None:
     """From when a statement holds: the date that it names for that, or else its document's."""
-    quote = evidence.quote
+    return takes_effect(evidence.quote) or date_of(evidence.passage.document)
+
+
+def takes_effect(quote: str) -> str | None:
     for time in find_times(quote):
         if time.year and _TAKES_EFFECT.search(quote[: time.start]):
             return "-".join(f"{part:02}" for part in (time.year, time.month, time.day) if part)
-    return date_of(evidence.passage.document)
+    return None
 
 
 def is_before(a: str | None, b: str | None) -> bool:

@@ -7,13 +7,13 @@ from pathlib import PurePath
 from workstation.core.claims import Successor
 from workstation.core.documents import Document
 from workstation.evidence.catalogue import Catalogue
-from workstation.evidence.names import proper_names
 from workstation.evidence.origins import COPIED_SHARE, shared_wording
-from workstation.evidence.question import name_stems, stems_of
 from workstation.evidence.references import bare_title, own_codes
-from workstation.evidence.timeline import date_of, is_before
-from workstation.evidence.times import find_times, in_words
-from workstation.evidence.words import content_words, plain_words
+from workstation.evidence.timeline import is_before
+from workstation.text.names import name_stems, proper_names
+from workstation.text.sentences import date_of
+from workstation.text.times import find_times, in_words
+from workstation.text.words import content_words, plain_words, stems_of
 
 # A document gives its version, and says whom it concerns, within this many characters of its start.
 HEAD = 300

@@ -44,7 +44,7 @@ class Generator:
         ]
 
     def _text(self, tokens: Sequence[str]) -> str:
-        return str(self._tokenizer.decode([self._tokenizer.token_to_id(token) for token in tokens])).strip()
+        return str(self._tokenizer.decode([self._tokenizer.token_to_id(token) or 0 for token in tokens])).strip()
 
 
 def convert_generator(files: EncoderFiles, source: str) -> None:

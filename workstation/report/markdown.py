@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workstation.core.claims import Evidence
 from workstation.core.plain import one_line
-from workstation.research.result import Line, Section, Source, citations
+from workstation.runs.result import Line, Section, Source, citations
 from workstation.sources.source import RETRIEVED
 
 Cite = Callable[[tuple[Evidence, ...]], str]

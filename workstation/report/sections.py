@@ -1,42 +1,44 @@
 """The sections of a report, written from claims. Nothing here says more than its quotations do."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from workstation.core.claims import Claim, Conflict, Evidence
 from workstation.core.plain import one_line
 from workstation.core.wording import count
-from workstation.evidence.statements import row_in_words
-from workstation.research.result import Line, Section
-from workstation.research.track import Conclusion, Track
+from workstation.evidence.outcome import Outcome
+from workstation.report.quoting import Quoter
+from workstation.research.state import Work
+from workstation.runs.result import Line, Section
+from workstation.text.sentences import date_of
+from workstation.text.times import in_words
 
 CITATIONS_A_LINE = 4
-CLAIMS_A_PART = 4
-
-
-def quotation(evidence: Evidence) -> str:
-    """A row reads better with semicolons than with the bars that it is stored with."""
-    is_row = evidence.passage.role == "table"
-    return " / ".join(map(row_in_words, evidence.quote.splitlines())) if is_row else evidence.quote
 
 
 def supporting(claim: Claim) -> tuple[Evidence, ...]:
     return tuple(evidence for evidence in claim.evidence if evidence.stance == "supports")[:CITATIONS_A_LINE]
 
 
-def claim_line(claim: Claim, label: str = "", *, brief: bool = False) -> Line:
+def claim_line(quoter: Quoter, claim: Claim, label: str = "", *, brief: bool = False, dated: bool = True) -> Line:
     """`brief` leaves out what is true of nearly every statement in a survey: one origin, and its certainty."""
     facts = [f"{claim.origins} independent origins"] if claim.origins > 1 else []
     facts += ["outdated"] * claim.outdated + ([] if brief else [f"{claim.certainty} certainty"])
-    notes = [note.rstrip(".") for note in claim.notes]
-    first = claim.evidence[0]
-    caption = [one_line(first.passage.caption, 120)] if first.passage.role == "table" and first.passage.caption else []
-    note = "; ".join([*caption, *facts, *(note[:1].lower() + note[1:] for note in notes)])
-    return Line(quotation(first), supporting(claim), label, quoted=True, note=note)
+    facts += [note[:1].lower() + note[1:].rstrip(".") for note in claim.notes]
+    return quoter.line(supporting(claim) or claim.evidence[:1], label, facts, dated=dated)
 
 
-def answer_line(track: Track, found: Conclusion, *, with_question: bool) -> Line:
-    evidence = tuple(one for part in found.parts for one in supporting(part.claims[0])[: 1 if found.steps else None])
-    conflicts = [conflict for part in found.parts for conflict in part.conflicts]
+def answer_line(work: Work, found: Outcome, *, with_question: bool) -> Line:
+    """For an outcome with a direct answer."""
+    claims, conflicts = found.all_claims, found.all_conflicts
+    if work.topic.operation == "collect" and len(claims) > 1:
+        evidence = tuple(claim.evidence[0] for claim in claims) if len(claims) <= CITATIONS_A_LINE else ()
+        note = "the list was still growing" * (work.growing and bool(work.pending))
+        return Line(
+            f"{count(len(claims), 'item')} found: {found.answer}.", evidence, work.topic.text * with_question, note=note
+        )
+    firsts = [claim for one in found.leaves() for claim in one.claims[: None if one.steps and one.claims[1:] else 1]]
+    evidence = tuple(one for claim in firsts for one in supporting(claim)[: 1 if found.steps else None])
     notes = ["inferred, as the steps below show"] * bool(found.steps)
     if any(conflict.kind == "disagreement" for conflict in conflicts):
         notes.append(
@@ -44,87 +46,70 @@ def answer_line(track: Track, found: Conclusion, *, with_question: bool) -> Line
         )
     elif conflicts:
         notes.append("this has changed over time")
-    if found.parts[-1].claims[0].outdated:
-        notes.append("its source is outdated")
-    answer = str(found.answer)
-    if track.topic.operation == "collect":
-        return Line(
-            f"{count(len(found.claims), 'item')} found: {answer}.",
-            note="" if found.complete else "the list was still growing",
-        )
+    notes += ["its source is outdated"] * any(claim.outdated for claim in firsts)
     if with_question:
-        return Line(answer, evidence, track.topic.text, note="; ".join(notes))
-    return Line("", evidence, answer, note="; ".join(notes))
+        return Line(str(found.answer), evidence, work.topic.text, note="; ".join(notes))
+    return Line("", evidence, str(found.answer), note="; ".join(notes))
 
 
-def findings(track: Track, found: Conclusion, *, alone: bool, opening: Sequence[Line]) -> list[Section]:
-    """`alone` says that the report answers this question only. A survey does not repeat its `opening`."""
-    operation, title = track.topic.operation, "Evidence" if alone else f"Evidence: {track.topic.text}"
-    if operation == "survey":
-        said = {line.evidence[0] for line in opening if line.quoted}
-        rest = {part.title: [claim for claim in part.claims if claim.evidence[0] not in said] for part in found.parts}
-        suffix = "" if alone else f": {track.topic.text}"
-        return [Section(name + suffix, by_document(claims)) for name, claims in rest.items() if claims]
-    if operation == "collect":
-        lines = tuple(claim_line(claim, str(claim.answer), brief=True) for claim in found.claims)
-        return [Section("The list" if alone else title, lines, "table", ("Item", "Evidence"))]
-    steps = [Section("How this was worked out", tuple(Line(step) for step in found.steps))] if found.steps else []
-    if operation in ("compare", "calculate") and found.steps:
-        lines = tuple(
-            claim_line(part.claims[0], " ".join(filter(None, (part.title, part.claims[0].answer))))
+def findings(quoter: Quoter, work: Work, found: Outcome, *, alone: bool, opening: Sequence[Line]) -> list[Section]:
+    """`alone` says that the report answers this question only. What the `opening` has quoted is not repeated."""
+    suffix = "" if alone else f": {work.topic.text}"
+    said = {(one.passage.id, one.start) for line in opening if line.quoted for one in line.evidence[:1]}
+    said |= {(one.passage.id, one.start) for c in found.all_conflicts for side in c.sides for one in side.evidence}
+    claims = [claim for claim in found.claims if (claim.evidence[0].passage.id, claim.evidence[0].start) not in said]
+    if work.step.form == "survey":
+        return _by_place(quoter, claims)
+    sections = [Section(f"How this was worked out{suffix}", tuple(map(Line, found.steps)))]
+    if found.parts:
+        rows = (
+            claim_line(quoter, claim, f"{part.question} {part.outcome.answer}" if not n else "")
             for part in found.parts
+            for n, claim in enumerate(part.outcome.all_claims[: None if part.outcome.steps else 1])
         )
-        return [*steps, Section(title, lines, "table", ("Question and answer", "Evidence"))]
-    disputed = {
-        one.quote
-        for part in found.parts
-        for conflict in part.conflicts
-        for side in conflict.sides
-        for one in side.evidence
-    }
-    shown = {
-        claim.evidence[0].quote: claim
-        for part in found.parts
-        for claim in reversed(part.claims if found.steps else part.claims[:CLAIMS_A_PART])
-        if claim.evidence[0].quote not in disputed
-    }
-    lines = tuple(claim_line(claim) for claim in sorted(shown.values(), key=found.claims.index))
-    return [*steps, Section(title, lines)] if lines else steps
+        sections.append(Section(f"Evidence{suffix}", tuple(rows), "table", ("Question and answer", "Evidence")))
+    elif work.topic.operation == "collect" and len(claims) > 1:
+        lines = tuple(claim_line(quoter, claim, str(claim.answer), brief=True) for claim in claims)
+        sections.append(Section(f"The list{suffix}", lines, "table", ("Item", "Evidence")))
+    else:
+        sections.append(Section(f"Evidence{suffix}", tuple(claim_line(quoter, claim) for claim in claims)))
+    besides = (quoter.line((one,)) for one in found.besides if (one.passage.id, one.start) not in said)
+    title = "Conditions and related points" if work.step.form == "yes_no" else "Related points"
+    sections.append(Section(title + suffix, tuple(besides)))
+    return [section for section in sections if section.lines]
 
 
-def by_document(claims: Sequence[Claim]) -> tuple[Line, ...]:
-    """Each run of statements from one document is headed by its title, so that none floats free of its subject."""
-    lines, last = [], None
-    for claim in claims:
-        document = claim.evidence[0].passage.document
-        lines.append(
-            claim_line(claim, "" if document.id == last else f"{one_line(document.meta.title, 60)}:", brief=True)
-        )
-        last = document.id
-    return tuple(lines)
+def _by_place(quoter: Quoter, claims: Sequence[Claim]) -> list[Section]:
+    """A section for each document, by date if all have one. One document has its own headings, in its own order."""
+    documents = list(dict.fromkeys(claim.evidence[0].passage.document for claim in claims))
+    if all(map(date_of, documents)):
+        documents.sort(key=lambda one: date_of(one) or "")
+
+    def heading(claim: Claim) -> str:
+        passage = claim.evidence[0].passage
+        title, date = one_line(passage.document.meta.title, 80), date_of(passage.document)
+        if len(documents) == 1 and passage.place.headings:
+            return passage.place.headings[-1]
+        return f"{title} ({in_words(date)})" if date and date[:4] not in title else title
+
+    ordered = sorted(claims, key=lambda one: (documents.index(one.evidence[0].passage.document), one.evidence[0].start))
+    return [
+        Section(title, tuple(claim_line(quoter, claim, brief=True, dated=False) for claim in own))
+        for title, own in groupby(ordered, key=heading)
+    ]
 
 
-def conflict_sections(conflicts: Sequence[Conflict]) -> list[Section]:
+def conflict_sections(quoter: Quoter, conflicts: Sequence[Conflict]) -> list[Section]:
     sections = []
     for conflict in conflicts:
-        lines = []
-        for n, side in enumerate(conflict.sides):
-            meta = side.evidence[0].passage.document.meta
-            facts = [
-                count(side.origins, "origin"),
-                *([f"dated {meta.date}"] if meta.date and meta.date_source != "file" else []),
-            ]
-            facts += ["preferred"] * (n == conflict.preferred)
-            lines.append(
-                Line(
-                    quotation(side.evidence[0]),
-                    side.evidence[:CITATIONS_A_LINE],
-                    f"{side.statement}:",
-                    True,
-                    "; ".join(facts),
-                )
+        lines = [
+            quoter.line(
+                side.evidence[:CITATIONS_A_LINE],
+                f"{side.statement}:",
+                [count(side.origins, "origin"), *["preferred"] * (n == conflict.preferred)],
             )
-        lines.append(Line(conflict.reason))
+            for n, side in enumerate(conflict.sides)
+        ]
         title = "Where the sources disagree" if conflict.kind == "disagreement" else "What has changed over time"
-        sections.append(Section(title, tuple(lines)))
+        sections.append(Section(title, (*lines, Line(conflict.reason))))
     return sections

@@ -1,124 +1,88 @@
-"""Which topics come next, with which queries; and how each topic stands afterwards."""
+"""Which topics come next, how the run measures up, and what it still lacks."""
 
 from dataclasses import replace
 
 from workstation.core.claims import Claim
-from workstation.evidence.words import STOP_WORDS, plain_words
-from workstation.research.inquiry import Inquiry
-from workstation.research.metrics import Metrics, measure
-from workstation.research.operations import survey, table
-from workstation.research.plan import Query, Status
-from workstation.research.search import is_repeat
-from workstation.research.track import Conclusion, Track
-
-Agenda = list[tuple[Track, list[Query]]]
+from workstation.evidence.outcome import Outcome
+from workstation.research.bench import Workbench
+from workstation.research.planning import conclude
+from workstation.research.state import State, Work
+from workstation.runs.metrics import Metrics, measure, targets_for
+from workstation.runs.stopping import Standing, StopReason, stop_reason
+from workstation.text.words import STOP_WORDS, plain_words
 
 
-def next_queries(inquiry: Inquiry, track: Track) -> list[Query]:
-    """The built-in queries, with the model's added to them."""
-    if track.topic.status == "irrelevant" or (track.closed and not track.suggested):
-        return []
-    batches = () if track.closed else table.queries(inquiry, track)
-    built_in = next(
-        (fresh for batch in batches if (fresh := [one for one in batch if not is_repeat(one, track.sent)])), []
-    )
-    wanted = track.topic.status != "answered" or track.topic.operation == "survey"
-    return built_in + [
-        one for one in track.suggested if wanted and track.sent and not is_repeat(one, track.sent + built_in)
-    ]
-
-
-def rank_topics(inquiry: Inquiry) -> Agenda:
-    """Every topic that has something to try, by falling priority."""
-    agenda = [(track, queries) for track in inquiry.tracks.values() if (queries := next_queries(inquiry, track))]
-    if len(agenda) < 2:
-        return agenda
-    vectors = inquiry.embed([track.topic.text for track, _ in agenda], query=True)
+def rank_topics(bench: Workbench, state: State) -> list[Work]:
+    """Every step that has something to do, by falling priority."""
+    busy = [work for work in state.works if work.is_busy]
+    if len(busy) < 2:
+        return busy
+    vectors = bench.scorers.embed([work.topic.text for work in busy], query=True)
     priority = {
-        track.id: inquiry.compass.priority(vector, track.topic.uses, favoured=track.topic.favoured)
-        for (track, _), vector in zip(agenda, vectors, strict=True)
+        work.id: bench.compass.priority(vector, work.topic.uses, favoured=work.topic.favoured)
+        for work, vector in zip(busy, vectors, strict=True)
     }
-    return sorted(agenda, key=lambda item: -priority[item[0].id])
+    return sorted(busy, key=lambda work: -priority[work.id])
 
 
-def asked(inquiry: Inquiry) -> list[Track]:
-    """The user's own questions: the first, and any that were added to it."""
-    return [
-        track
-        for track in inquiry.tracks.values()
-        if track.topic.author == "user" and track.topic.status != "irrelevant"
-    ]
+def conclusions(bench: Workbench, state: State) -> list[tuple[Work, Outcome | None]]:
+    return [(work, conclude(bench, state, work)) for work in state.asked]
 
 
-def conclusions(inquiry: Inquiry) -> list[tuple[Track, Conclusion | None]]:
-    return [(track, table.conclude(inquiry, track)) for track in asked(inquiry)]
+def claims_in_hand(bench: Workbench, state: State) -> list[Claim]:
+    return [claim for _, found in conclusions(bench, state) if found for claim in found.all_claims]
 
 
-def claims_in_hand(inquiry: Inquiry) -> list[Claim]:
-    return [claim for _, found in conclusions(inquiry) if found for claim in found.claims]
+def current_metrics(bench: Workbench, state: State) -> Metrics:
+    covered = None
+    if state.root.step.form == "survey":
+        # A dimension that was searched for in vain does not fit the subject.
+        statuses = [one.topic.status for one in state.parts(state.root) if one.topic.status != "irrelevant"]
+        covered = statuses.count("answered") / len(statuses) if statuses else 1.0
+    return measure(state.topics, claims_in_hand(bench, state), covered)
 
 
-def update_statuses(inquiry: Inquiry) -> None:
-    for question, found in conclusions(inquiry):
-        used = {part.topic: part for part in found.parts} if found else {}
-        branch = [one for one in inquiry.below(question) if one.topic.author != "user"]
-        for track in (*reversed(branch), question):
-            on_the_way = track.id in used or any(one.id in used for one in inquiry.below(track))
-            waiting = any(next_queries(inquiry, one) for one in (track, *inquiry.below(track)))
-            own = table.conclude(inquiry, track) if track is not question else found
-            answer = own.answer if own else used[track.id].claims[0].answer if track.id in used else None
-            status: Status
-            if own and track is question and track.topic.operation == "survey" and any(not one.sent for one in branch):
-                status = "partial"
-            elif (own and (track is question or not found or track.topic.operation == "survey")) or on_the_way:
-                status = "answered"
-            elif waiting and not (found and all(one.sent for one in (track, *inquiry.below(track)))):
-                status = "partial" if track.findings or inquiry.children(track) else "open"
-            else:
-                status = (
-                    "irrelevant"
-                    if found
-                    else "answered"
-                    if track.description and inquiry.children(track)
-                    else "no_sources"
-                )
-            track.topic = replace(track.topic, status=status, answer=answer)
-
-
-def current_metrics(inquiry: Inquiry, *, for_stopping: bool = False) -> Metrics:
-    """For stopping, a claim with one origin counts as corroborated once corroborating it has been tried."""
-    root, claims = inquiry.root, claims_in_hand(inquiry)
-    covered = survey.dimensions_covered(inquiry, root) if root.topic.operation == "survey" else None
-    metrics = measure(inquiry.topics, claims, covered)
-    untested = any(
-        query.move in ("corroborate", "reconcile")
-        for track in inquiry.tracks.values()
-        for query in next_queries(inquiry, track)
+def reason_to_stop(bench: Workbench, state: State) -> StopReason | None:
+    settings, budget, metrics = bench.settings.research, bench.budget, current_metrics(bench, state)
+    busy = [work for work in state.works if work.is_busy]
+    moves = {query.move for work in busy for query in work.pending}
+    counted = [topic for topic in state.topics if topic.status != "irrelevant"]
+    # A private fact often has one source only. Once corroborating it has been tried, it no longer holds the run up.
+    tested = metrics if moves & {"corroborate", "reconcile"} else replace(metrics, consensus=1.0)
+    return stop_reason(
+        Standing(
+            depth=state.depth,
+            min_cycles=settings.min_cycles,
+            max_cycles=budget.limits.cycles,
+            min_gain=settings.min_gain,
+            gains=state.gains,
+            claims=len(claims_in_hand(bench, state)),
+            targets_met=tested.meet(targets_for(settings)),
+            answered_share=sum(topic.status == "answered" for topic in counted) / len(counted),
+            untried="follow" in moves or any(not one.sent or (one.growing and one.step.form == "list") for one in busy),
+            queries_left=bool(busy),
+            out_of_budget=bool(budget.cycles and budget.exhausted()),
+            wrap_up=bench.steering.stopping.is_set(),
+        )
     )
-    return replace(metrics, consensus=1.0) if for_stopping and claims and not untested else metrics
 
 
-def steer_by_evidence(inquiry: Inquiry, new_claims: list[Claim]) -> str:
+def steer_by_evidence(bench: Workbench, state: State, new_claims: list[Claim]) -> str:
     """Brings the gap and the trajectory up to date, and returns the gap in words."""
-    compass = inquiry.compass
-    compass.explore = max(0.0, 1 - inquiry.budget.cycles / inquiry.budget.limits.cycles)
-    waiting = [track for track in inquiry.tracks.values() if not track.topic.settled or track.growing]
+    compass, embed = bench.compass, bench.scorers.embed
+    compass.explore = max(0.0, 1 - bench.budget.cycles / bench.budget.limits.cycles)
+    waiting = [work for work in state.works if not work.topic.settled or work.growing]
     if not waiting:
         compass.gap = None
         return ""
-    compass.advance(inquiry.embed([claim.text for claim in new_claims]))
-    held = [claim.text for claim in claims_in_hand(inquiry)]
-    held = held or [
-        one.statement for track in waiting for one in sorted(track.findings, key=lambda one: -one.strength)[:1]
-    ]
-    topics = inquiry.embed([track.topic.text for track in waiting], query=True)
-    compass.find_gap(topics, inquiry.embed(held))
+    compass.advance(embed([claim.text for claim in new_claims]))
+    held = [claim.text for claim in claims_in_hand(bench, state)]
+    topics = embed([work.topic.text for work in waiting], query=True)
+    compass.find_gap(topics, embed(held or [one.quote for work in waiting for one in work.closest[:1]]))
     if compass.gap is None:
         return waiting[0].topic.text
     nearest = waiting[int((topics @ compass.gap).argmax())].topic
     terms = list(dict.fromkeys(word for word in plain_words(nearest.text) if word not in STOP_WORDS))[:12]
-    ranked = sorted(
-        zip(inquiry.embed(terms, query=True) @ compass.gap if terms else [], terms, strict=True), reverse=True
-    )
+    ranked = sorted(zip(embed(terms, query=True) @ compass.gap, terms, strict=True), reverse=True)
     name = nearest.label if nearest.operation == "survey" and nearest.label else nearest.text
     return f"{name} ({', '.join(term for _, term in ranked[:3])})"

@@ -11,15 +11,15 @@ from ingest.sentences import split_sentences
 from workstation.core.claims import Certainty, Evidence, Verdict
 from workstation.core.documents import Document, Passage
 from workstation.evidence.context import Context
-from workstation.evidence.names import names_in
 from workstation.evidence.succession import find_successors
 from workstation.evidence.timeline import successors_of
 from workstation.evidence.verdicts import rule_on
-from workstation.evidence.words import content_words
-from workstation.research.budget import Usage
-from workstation.research.numbering import number_sources
-from workstation.research.result import Source, evidence_json
+from workstation.runs.budget import Usage
+from workstation.runs.numbering import number_sources
+from workstation.runs.result import Source, evidence_json
 from workstation.sources.shelf import Shelf
+from workstation.text.names import names_in
+from workstation.text.words import content_words
 
 SEARCHED = 14
 READ = 8
@@ -59,7 +59,7 @@ class Check:
 def check_claim(
     claim: str, shelf: Shelf, context: Context, *, leave_out: Callable[[Document], bool] = lambda _: False
 ) -> Check:
-    """The usage leaves out the language model, which the caller's judge counts."""
+    """The usage leaves out the language model, which the caller counts."""
     started = time.monotonic()
     found = [hit.passage for hit in shelf.search(claim, limit=SEARCHED) if not leave_out(hit.passage.document)]
     passages = _most_relevant(claim, found, context)

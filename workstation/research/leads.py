@@ -1,127 +1,127 @@
 """The evidence writes the next query: names in the best sentences that the question does not contain."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from workstation.core.claims import Finding
-from workstation.core.documents import Passage
-from workstation.evidence.names import find_names
-from workstation.evidence.statements import finding_at, units
-from workstation.evidence.words import content_words
-from workstation.research.inquiry import Inquiry, share
-from workstation.research.question import Question, bare
+from workstation.research.bench import Workbench
+from workstation.research.narrowing import Ranked
 from workstation.research.scope import is_title_of
-from workstation.research.track import Lead, Track
+from workstation.research.state import Lead, Work
+from workstation.text.names import names_in
+from workstation.text.questions import bare
+from workstation.text.sentences import Sentence
+from workstation.text.words import share, stems_of
 
-# A name in more documents than this (or than a third of a small shelf) is background, and leads nowhere in particular.
+# A name in more documents than this (or than a quarter of a small shelf) is background, and leads nowhere.
 COMMON_NAME = 60
-ANCHORS = 3
-# Passages this far below the best, in the reranker's logits, give no leads.
-ANCHOR_WINDOW = 5.0
-SHORT_NOTE = 5
-"""In passages."""
+# Leads come from the passages of so many sentences, down to this far below the best one's merit.
+ANCHORS, ANCHOR_WINDOW = 3, 0.25
+LEADS_A_CYCLE = 4
+CANDIDATES = 14
+# A passage that has this share of the question, by the rarity of its words, needs no second one.
+WHOLE_QUESTION = 0.85
+# The least that a lead's passage must add of the question, for the two to be read together.
+LEAST_GAIN = 0.08
+BRIDGES, FAR_SENTENCES = 2, 2
+# In the reranker's logits: what all of the question, or the strongest lead, is worth to a bridge.
+COVERAGE_LOGITS = LEAD_LOGITS = 6.0
+# The promise of a name that only a source beyond the shelf could know more of.
+UNTRIED = 0.3
 SHORT_TEXT = 6000
-"""In characters."""
+
 _NUMBERED = re.compile(r"(?i)(?:\b(?:number|no\.?|ref\.?|reference|code|id):? |#)(\d{3,})\b(?![.,]\d)")
-_KINDS = ("project", "programme", "program", "operation", "scheme", "initiative")
 
 
-def names_for(inquiry: Inquiry, track: Track, outer: Question) -> list[Lead]:
-    """What a description may refer to, the likeliest first.
+@dataclass(frozen=True, slots=True)
+class Bridge:
+    """A lead, and the best sentences of a passage that it brought."""
 
-    The reader's answers and the names near the description are candidates. One that turns up elsewhere beside the
-    rest of the outer question is preferred, since that is where the chain has to go on.
-    """
-    candidates: dict[str, Lead] = {}
-    for lead in (*_answers(track), *_mentions(inquiry, track)):
-        key = " ".join(content_words(lead.name))
-        if _is_new(lead.name, outer) and (key not in candidates or lead.strength > candidates[key].strength):
-            candidates[key] = lead
-    wanted = {word: weight for word, weight in inquiry.weights(outer.text).items() if word not in track.question.words}
-    leads = [
-        Lead(lead.name, lead.finding, lead.strength * (0.25 + 0.75 * _promise(inquiry, lead, wanted)))
-        for lead in sorted(candidates.values(), key=lambda lead: -lead.strength)[:12]
-    ]
-    return sorted(leads, key=lambda lead: -lead.strength)
+    lead: Lead
+    far: tuple[Sentence, ...]
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return *self.far, *self.lead.path
+
+    @property
+    def text(self) -> str:
+        return " ".join(one.in_context for one in (*self.lead.path, *self.far))
 
 
-def open_leads(inquiry: Inquiry, track: Track) -> list[Lead]:
-    """Names in the topic's best passages that may lead to the part of the question which those passages leave out."""
-    weights = inquiry.weights(track.question.text)
+def new_leads(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: Sequence[Bridge]) -> list[Lead]:
+    """Names that may lead to the part of the question which the best passages leave out."""
+    settings, weights = bench.settings.research, bench.weights(work.question.text)
+    has_others = bench.grows or (bench.shelf.size() > 1 and not work.scope.strict)
+    if not (settings.follow_leads and ranked and has_others and work.step.form == "fact" and not work.question.aside):
+        return []
+    if not work.leads:
+        is_covered = share(weights, stems_of(ranked[0].sentence.passage.in_context)) >= WHOLE_QUESTION
+        mentions = () if is_covered and not work.step.indirect else _at_the_start(ranked, weights)
+    else:
+        open_ends = (one for one in bridges if len(one.lead.path) + 2 <= settings.max_hops)
+        mentions = (
+            lead for one in open_ends for far in one.far for lead in _named(far, one.lead.path, one.lead.strength)
+        )
+    known = [stems_of(bare(work.question.text)), *(stems_of(one.name) for one in work.leads)]
     leads: dict[str, Lead] = {}
-    for lead in _mentions(inquiry, track):
-        if lead.name not in leads and _is_new(lead.name, track.question):
-            covered = set(content_words(lead.finding.evidence.passage.in_context))
+    for lead in sorted(mentions, key=lambda one: -one.strength):
+        if lead.name not in leads and len(leads) < CANDIDATES and not any(stems_of(lead.name) <= one for one in known):
+            covered = stems_of(" ".join(one.in_context for one in lead.path))
             missing = {word: weight for word, weight in weights.items() if word not in covered}
-            leads[lead.name] = Lead(lead.name, lead.finding, lead.strength * _promise(inquiry, lead, missing))
-    return sorted((lead for lead in leads.values() if lead.strength > 0), key=lambda lead: -lead.strength)
+            leads[lead.name] = Lead(lead.name, lead.path, lead.strength * _promise(bench, lead, missing))
+    return sorted((lead for lead in leads.values() if lead.strength), key=lambda lead: -lead.strength)[:LEADS_A_CYCLE]
 
 
-def _is_new(name: str, question: Question) -> bool:
-    words = set(content_words(name))
-    return bool(words) and not words <= set(content_words(bare(question.text)))
-
-
-def _answers(track: Track) -> Iterator[Lead]:
-    for finding in track.findings:
-        answer = finding.answer or ""
-        spans = find_names(f"by {answer}")
-        for rank, (start, end) in enumerate(spans[:3]):
-            yield Lead(
-                answer[start - 3 : end - 3],
-                finding,
-                (0.3 + 0.7 * finding.strength) * 0.8**rank * min(1, 8 * finding.strength),
-            )
-
-
-def _mentions(inquiry: Inquiry, track: Track) -> Iterator[Lead]:
-    weights = inquiry.weights(track.question.text)
-    hits = [hit for hit in track.ranked() if hit.passage.id not in track.via][:ANCHORS]
-    anchors = {
-        hit.passage: 1 - 0.6 * (hits[0].score - hit.score) / ANCHOR_WINDOW
-        for hit in hits
-        if hits[0].score - hit.score <= ANCHOR_WINDOW
+def bridges_of(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Bridge]:
+    """The far end of a chain need not look like the question at all, so it is weighed together with its lead."""
+    weights, found = bench.weights(work.question.text), []
+    for passage, lead in work.via.items():
+        own = [one.sentence for one in ranked if one.sentence.passage.id == passage]
+        naming = [one for one in own if stems_of(lead.name) <= stems_of(one.text)]
+        # The other rows of a table are about other things.
+        far = naming if naming and own[0].passage.role == "table" else [*own[:FAR_SENTENCES], *naming[:1]]
+        found += [Bridge(lead, tuple(dict.fromkeys(far[: FAR_SENTENCES + 1])))] if own else []
+    alone = max((share(weights, stems_of(one.sentence.in_context)) for one in ranked[:ANCHORS]), default=0)
+    covered = {one: share(weights, stems_of(one.text)) for one in found}
+    found = [one for one in found if work.step.indirect or covered[one] >= alone + LEAST_GAIN]
+    scores = bench.scorers.rerank(work.question.text, [one.text for one in found])
+    merit = {
+        one: score + COVERAGE_LOGITS * covered[one] + LEAD_LOGITS * one.lead.strength
+        for one, score in zip(found, scores, strict=True)
     }
-    # A short note is about one thing, and may name it a few lines away from the words that matched.
-    whole = inquiry.shelf.passages(hits[0].passage.document.id) if hits and track.description else []
-    around = {passage: 0.7 for passage in whole if passage.role in ("body", "quoted") and len(whole) <= SHORT_NOTE}
-    for passage, weight in (around | anchors).items():
-        for finding, name in _named_sentences(passage):
-            nearness = share(weights, set(content_words(finding.evidence.quote)))
-            yield Lead(_as_others_write_it(inquiry, name), finding, (0.15 + 0.3 * nearness) * weight)
+    return sorted(found, key=lambda one: -merit[one])[:BRIDGES]
 
 
-def _named_sentences(passage: Passage) -> Iterator[tuple[Finding, str]]:
-    title = bare(passage.document.meta.title)
-    for start, end in units(passage):
-        sentence = passage.text[start:end]
-        names = [sentence[a:b] for a, b in find_names(sentence)] + _NUMBERED.findall(sentence)
-        if start == 0 and len(title.split()) <= 6 and title.istitle():
-            names.append(title)
-        if names:
-            finding = finding_at(passage, passage.start + start, passage.start + end)
-            yield from ((finding, name) for name in names)
+def _at_the_start(ranked: Sequence[Ranked], weights: Mapping[str, float]) -> Iterator[Lead]:
+    best = ranked[0].merit
+    anchors = {one.sentence.passage.id: one for one in reversed(ranked) if one.merit >= best - ANCHOR_WINDOW}
+    for anchor in sorted(anchors.values(), key=lambda one: -one.merit)[:ANCHORS]:
+        weight = 1 - 0.6 * (best - anchor.merit) / ANCHOR_WINDOW
+        for one in (one.sentence for one in ranked if one.sentence.passage.id == anchor.sentence.passage.id):
+            yield from _named(one, (), weight * (0.4 + 0.6 * share(weights, stems_of(one.text))))
 
 
-def _as_others_write_it(inquiry: Inquiry, name: str) -> str:
-    """A table of projects lists "Project Kestrel" as "Kestrel"."""
-    kind, _, rest = name.partition(" ")
-    is_labelled = kind.lower() in _KINDS and rest[:1].isupper()
-    return rest if is_labelled and inquiry.shelf.count(rest) > inquiry.shelf.count(name) else name
+def _named(sentence: Sentence, before: tuple[Sentence, ...], strength: float) -> Iterator[Lead]:
+    title, quote = bare(sentence.document.meta.title), sentence.evidence.quote
+    own = [title] if not before and len(title.split()) <= 6 and title.istitle() else []
+    for name in (*names_in(quote), *_NUMBERED.findall(quote), *own):
+        yield Lead(name, (*before, sentence), strength)
 
 
-def _promise(inquiry: Inquiry, lead: Lead, wanted: dict[str, float]) -> float:
+def _promise(bench: Workbench, lead: Lead, wanted: Mapping[str, float]) -> float:
     """From 0 to 1: whether another document is about the name, or has it together with the wanted words."""
-    shelf, home = inquiry.shelf, lead.finding.evidence.passage.document.id
+    shelf, homes = bench.shelf, {one.document.id for one in lead.path}
     spread = shelf.count(lead.name)
     is_common = spread > min(COMMON_NAME, max(shelf.size() / 4, 6))
-    if any(is_title_of(lead.name, one) and one.id != home for one in shelf.named(lead.name, limit=5)):
+    if any(is_title_of(lead.name, one) and one.id not in homes for one in shelf.named(lead.name, limit=5)):
         return 0.4 if is_common else 1.0
-    if spread < 2 or is_common:
-        return 0.0
-    others = [passage for passage in shelf.containing(lead.name, limit=20) if passage.document.id != home]
-    # What is wanted may stand elsewhere in a document that names the lead, as a contract's terms do.
-    near = max((share(wanted, set(content_words(passage.in_context))) for passage in others), default=0)
-    texts = (inquiry.text_of(document) for document in {passage.document for passage in others[:8]})
-    far = max((share(wanted, set(content_words(text))) for text in texts if len(text) < SHORT_TEXT), default=0)
-    return (0.15 + 0.85 * max(near, 0.8 * far)) * (1 - 0.3 * min(spread, 20) / 20) if others else 0.0
+    others = [] if is_common else [one for one in shelf.containing(lead.name, limit=20) if one.document.id not in homes]
+    if not others:
+        return UNTRIED * (
+            bench.grows and not is_common and bool(wanted) and not is_title_of(lead.name, lead.path[-1].document)
+        )
+    near = max(share(wanted, stems_of(passage.in_context)) for passage in others)
+    texts = (bench.text_of(document) for document in {passage.document for passage in others[:8]})
+    far = max((share(wanted, stems_of(text)) for text in texts if len(text) < SHORT_TEXT), default=0)
+    return (0.15 + 0.85 * max(near, 0.8 * far)) * (1 - 0.3 * min(spread, 20) / 20)

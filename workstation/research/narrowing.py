@@ -13,6 +13,9 @@ from workstation.text.sentences import Sentence, in_order, sentences_in
 OWN_LOGIT, PASSAGE_LOGIT = 0.025, 0.018
 # How many passages back a list's introduction, or an agenda item, is looked for.
 LOOK_BACK = 6
+# A sentence this near the best in merit bears on the same point.
+BESIDE = 0.2
+LONGEST_LIST = 12
 
 PassagesOf = Callable[[str], Sequence[Passage]]
 
@@ -44,12 +47,11 @@ def rank(question: str, hits: Sequence[Hit], scorers: Scorers, passages_of: Pass
     return sorted(ranked, key=lambda one: -one.merit)
 
 
-def choose(ranked: Sequence[Ranked], words: int) -> list[Sentence]:
-    """The best that fit, in reading order. A sentence's place and lead-in count towards the words once."""
+def choose(sentences: Sequence[Sentence], words: int) -> list[Sentence]:
+    """The first that fit. A sentence's place and lead-in count towards the words once, and so does a copy of it."""
     chosen: list[Sentence] = []
     given: set[str] = set()
-    for one in ranked:
-        sentence = one.sentence
+    for sentence in sentences:
         parts = {sentence.where, sentence.lead_in.quote if sentence.lead_in else "", sentence.text} - given
         cost = sum(len(part.split()) for part in parts)
         if sentence.text in parts and (cost <= words or not chosen):
@@ -58,4 +60,15 @@ def choose(ranked: Sequence[Ranked], words: int) -> list[Sentence]:
             words -= cost
         elif sentence.text in parts and words < cost / 2:
             break
-    return in_order(chosen)
+    return chosen
+
+
+def around(picked: Sequence[Sentence], ranked: Sequence[Ranked], more: int) -> list[Sentence]:
+    """What goes with the first of the picked: the others, the list that it opens, and its document's next best."""
+    first = picked[0]
+    own = [one for one in ranked if one.sentence.document.id == first.document.id]
+    listed = [one.sentence for one in own if one.sentence.listed and one.sentence.lead_in == first.evidence]
+    near = [one.sentence for one in own if one.merit >= own[0].merit - BESIDE and one.sentence not in picked]
+    if first.passage.role == "table":
+        near = []
+    return [one for one in in_order([first, *picked, *in_order(listed)[:LONGEST_LIST], *near[:more]]) if one != first]

@@ -4,40 +4,34 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from workstation.core.documents import Passage
-from workstation.research.inquiry import Inquiry
-from workstation.research.track import Conclusion, Track
+from workstation.evidence.outcome import Outcome
+from workstation.research.bench import Workbench
+from workstation.research.state import State, Work
+
+KEPT_UNREAD = 5
 
 
-def most_useful_first(inquiry: Inquiry, found: Sequence[Conclusion]) -> list[Passage]:
-    """What the answer rests on, what replaced the best documents, and then each topic's best in turn."""
-    answers = [part.claims[0].evidence[0].passage for one in found if one.answer for part in one.parts if part.claims]
-    tracks = [track for track in inquiry.tracks.values() if track.hits]
-    used = {part.topic for one in found for part in one.parts}
-    tracks.sort(
-        key=lambda track: (
-            track.id not in used,
-            track.topic.status == "irrelevant",
-            -(track.lead.strength if track.lead else 1),
-        )
-    )
-    best = [_kept(track) for track in tracks]
-    replacing = [passage for kept in best[:1] for one in kept[:2] for passage in (one, *_successor(inquiry, one))]
-    gathered = [claim.evidence[0].passage for one in found for claim in one.claims]
+def most_useful_first(bench: Workbench, state: State, found: Sequence[Outcome]) -> list[Passage]:
+    """What the answer rests on, what replaced the best documents, and then each step's best in turn."""
+    leaves = [leaf for one in found for leaf in one.leaves()]
+    answers = [
+        claim.evidence[0].passage for one in leaves if one.answer for claim in one.claims[: None if one.steps else 1]
+    ]
+    works = sorted((work for work in state.works if work.hits), key=lambda work: work.topic.status == "irrelevant")
+    best = [_kept(work) for work in works]
+    replacing = [passage for kept in best[:1] for one in kept[:2] for passage in (one, *_successor(bench, state, one))]
+    gathered = [claim.evidence[0].passage for one in leaves if one.answer is None for claim in one.claims]
     in_turn = [passage for rank in zip_longest(*best) for passage in rank if passage]
-    order = (
-        (*answers, *replacing, *gathered, *in_turn)
-        if any(one.answer is None for one in found)
-        else (*answers, *replacing, *in_turn)
-    )
-    return [passage for passage in order if passage.document.id not in inquiry.excluded]
+    return [one for one in (*answers, *replacing, *gathered, *in_turn) if one.document.id not in state.excluded]
 
 
-def _kept(track: Track) -> list[Passage]:
-    return [hit.passage for n, hit in enumerate(track.ranked()) if hit.passage.id in track.read or n < 5]
+def _kept(work: Work) -> list[Passage]:
+    """The far end of a chain is as useful as its start, however little it looks like the question."""
+    hits = [hit.passage for n, hit in enumerate(work.hits) if hit.passage.id in work.useful or n < KEPT_UNREAD]
+    return [*hits[:1], *work.bridged, *hits[1:]]
 
 
-def _successor(inquiry: Inquiry, passage: Passage) -> Iterator[Passage]:
-    latest = inquiry.latest(passage.document.id)
-    if latest != passage.document.id:
-        hits = (hit for track in inquiry.tracks.values() for hit in track.ranked())
+def _successor(bench: Workbench, state: State, passage: Passage) -> Iterator[Passage]:
+    if (latest := bench.latest(passage.document.id)) != passage.document.id:
+        hits = (hit for work in state.works for hit in work.hits)
         yield from [hit.passage for hit in hits if hit.passage.document.id == latest][:1]

@@ -1,22 +1,32 @@
-"""Documents first, pages second: which documents a question's names and period point to."""
+"""Documents first, pages second: which documents a question's files, names and dates point to."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from workstation.core.documents import Document
-from workstation.evidence.language import language_of
-from workstation.evidence.words import content_words, is_ordinary
-from workstation.research.question import Question, bare, find_years
-from workstation.research.vocabulary import abbreviates
+from workstation.core.documents import Document, Passage
 from workstation.sources.shelf import Shelf
+from workstation.text.language import language_of
+from workstation.text.names import abbreviates
+from workstation.text.questions import Question, bare, find_years
+from workstation.text.sentences import date_of
+from workstation.text.times import MONTHS, Time, from_iso, periods_in
+from workstation.text.words import content_words, is_ordinary, plain_words
 
 # A document this long (about fifteen pages) that is named after the subject is where the answer will be. A short one
 # is only the first place to look.
 LONG_DOCUMENT = 50_000
 MOST_DOCUMENTS = 3
 MOST_NAMED = 40
+MOST_DATED = 6
+# So many dated documents of one name are a series, such as a year of minutes.
+SERIES = 3
+
+_FILE = re.compile(
+    r"(?<![\w./-])\w[\w-]*(?:(?P<suffix>\.(?:txt|md|pdf|docx?|xlsx?|pptx?|csv|eml|msg|odt|rtf))|[-_]\w+(?:\.\w+)?)\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,38 +36,94 @@ class Scope:
     """The names that chose them."""
     strict: bool = False
     """Search in these documents only."""
-    aliases: tuple[str, ...] = ()
-    """What the documents call the things that the question abbreviates."""
+    missing: tuple[str, ...] = ()
+    """What the question is about, and the sources know nothing of. Whatever they say is about something else."""
+    times: tuple[Time, ...] = ()
+    series: frozenset[str] = frozenset()
+    """Of each of these, only the documents of those times are meant."""
+
+    def is_of_another_time(self, passage: Passage) -> bool:
+        """Whether it is from another meeting's minutes, say, and does not itself mention the time asked about."""
+        if not self.series or _series(passage.document) not in self.series or _is_dated(passage.document, self.times):
+            return False
+        return not any(_covers(time, one) for time in self.times for one in periods_in(passage.in_context))
 
 
 def find_scope(question: Question, shelf: Shelf) -> Scope:
+    scope = _by_file(question, shelf) or _by_name(question, shelf)
+    if not scope.documents and not scope.missing:
+        scope = replace(scope, missing=_strangers(question, shelf))
+    return scope if scope.strict else _by_date(question, scope, shelf)
+
+
+def _by_file(question: Question, shelf: Shelf) -> Scope | None:
+    found: dict[str, list[str]] = {}
+    missing = []
+    for match in _FILE.finditer(question.whole):
+        name = match[0].casefold()
+        files = (one for one in shelf.named(PurePath(name).stem, limit=MOST_NAMED) if one.path)
+        own = [one.id for one in files if name in (one.name.casefold(), PurePath(one.name).stem.casefold())]
+        # "Day-off" is a word before it is a file's name.
+        if own and (match["suffix"] or not all(map(is_ordinary, plain_words(name))) or re.search(r"[\d_]", name)):
+            found[match[0]] = own
+        elif match["suffix"] and not shelf.count(match[0]):
+            missing.append(match[0])
+    if missing:
+        return Scope(missing=tuple(missing))
+    return Scope(tuple(one for own in found.values() for one in own), tuple(found), True) if found else None
+
+
+def _by_name(question: Question, shelf: Shelf) -> Scope:
     named = {name: titled(name, shelf) for name in question.named}
-    aliases = []
     if not any(named.values()):
-        for name in named:
-            if " " not in name and abbreviates_something(name):
-                named[name] = [
-                    one for one in shelf.documents() if any(abbreviates(name, label) for label in _labels(one))
-                ]
-                aliases += [one.meta.title for one in named[name][:1]]
-    owners = [name for name, found in named.items() if _owns(name, found, shelf)]
-    if owners:
+        for name in (name for name in named if " " not in name and sum(map(str.isupper, name)) >= 2):
+            short = (one for one in shelf.documents() if any(abbreviates(name, label) for label in _labels(one)))
+            named[name] = list(short) if 3 <= len(name) <= 6 else []
+    if owners := [name for name, found in named.items() if _owns(name, found, shelf)]:
         chosen = [one.id for name in owners for one in _of_period(named[name], question)[:MOST_DOCUMENTS]]
-        return Scope(tuple(dict.fromkeys(chosen)), tuple(owners), True, tuple(aliases))
+        return Scope(tuple(dict.fromkeys(chosen)), tuple(owners), True)
     close = {name: [one for one in found if is_title_of(name, one)] for name, found in named.items()}
     chosen = [one.id for found in close.values() for one in found[:MOST_DOCUMENTS]]
     return Scope(tuple(dict.fromkeys(chosen)), tuple(name for name, found in close.items() if found))
 
 
-def names_a_stranger(question: Question, scope: Scope, shelf: Shelf) -> bool:
-    """Whether every name in the question is unknown to the sources. Whatever they say is then about someone else."""
-    telling = [
-        [word for word in bare(name).split() if not is_ordinary(word)] or [bare(name)] for name in question.named
-    ]
+def _by_date(question: Question, scope: Scope, shelf: Shelf) -> Scope:
+    if not (times := tuple(time for time in question.times if time.month)):
+        return scope
+    dated = [one for one in shelf.documents() if date_of(one)]
+    sizes = Counter(map(_series, dated))
+    then = [one for one in dated if _is_dated(one, times)]
+    series = {_series(one) for one in then if sizes[_series(one)] > 1}
+    if all(time.day for time in times):
+        series |= {name for name, size in sizes.items() if size >= SERIES}
+    own = [one.id for one in then if _series(one) in series]
+    documents = (*scope.documents, *(own if len(own) <= MOST_DATED else ()))
+    return replace(scope, documents=tuple(dict.fromkeys(documents)), times=times, series=frozenset(series))
+
+
+def _is_dated(document: Document, times: Sequence[Time]) -> bool:
+    date = date_of(document)
+    return bool(date) and any(_covers(time, from_iso(str(date))) for time in times)
+
+
+def _covers(asked: Time, other: Time) -> bool:
+    return asked.agrees(other) and bool(other.month) and bool(other.day or not asked.day)
+
+
+def _series(document: Document) -> str:
+    """What documents have in common that differ only in their dates and numbers."""
+    words = [word for word in plain_words(document.meta.title) if word.isalpha() and word not in MONTHS]
+    return " ".join(words) or str(PurePath(document.location).parent)
+
+
+def _strangers(question: Question, shelf: Shelf) -> tuple[str, ...]:
+    """The question's names, if every one is unknown to the sources."""
     # In another language, a capital need not mark a name.
-    if language_of(question.text) != "en":
-        return False
-    return bool(telling) and not scope.documents and not any(shelf.count(word) for words in telling for word in words)
+    if not question.named or language_of(question.text) != "en":
+        return ()
+    telling = ([word for word in bare(name).split() if not is_ordinary(word)] or [name] for name in question.named)
+    is_known = any(shelf.count(word) or is_ordinary(word) for words in telling for word in words)
+    return () if is_known else tuple(question.named)
 
 
 def _owns(name: str, found: Sequence[Document], shelf: Shelf) -> bool:
@@ -70,10 +136,6 @@ def _owns(name: str, found: Sequence[Document], shelf: Shelf) -> bool:
         return False
     others = {passage.document for passage in shelf.containing(name, limit=400)} - set(found)
     return sum(not is_long(document) for document in list(others)[:MOST_NAMED]) <= 2
-
-
-def abbreviates_something(name: str) -> bool:
-    return 3 <= len(name) <= 6 and sum(map(str.isupper, name)) >= 2
 
 
 def titled(name: str, shelf: Shelf) -> list[Document]:

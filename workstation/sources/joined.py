@@ -19,8 +19,8 @@ Item = TypeVar("Item")
 class Joined:
     """Has the methods of `Shelf`. Scores of two shelves cannot be compared, so their results take turns."""
 
-    def __init__(self, library: Shelf | None, held: Held, *, grows: bool) -> None:
-        self._library, self._held, self._grows = library, held, grows
+    def __init__(self, library: Shelf | None, held: Held) -> None:
+        self._library, self._held = library, held
         self._shelves: list[Shelf] = [held] if library is None else [library, held]
 
     def search(
@@ -52,8 +52,7 @@ class Joined:
         return self._holder(document_id).text(document_id)
 
     def size(self) -> int:
-        """The planner makes no chain or list from a single document, which a shelf that sources add to never is."""
-        return max(sum(shelf.size() for shelf in self._shelves), 2 if self._grows else 0)
+        return sum(shelf.size() for shelf in self._shelves)
 
     def _holder(self, document_id: str) -> Shelf:
         return self._held if self._library is None or document_id in self._held else self._library

@@ -10,13 +10,16 @@ from ingest.rows import split_row
 from ingest.sentences import split_sentences
 from workstation.core.claims import Evidence
 from workstation.core.documents import Document, Passage
-from workstation.evidence.instructions import without_instructions
-from workstation.evidence.times import in_words
+from workstation.core.plain import one_line
+from workstation.text.instructions import without_instructions
+from workstation.text.times import in_words
 
 # Past this many characters, a "sentence" is a list or a table that lost its layout, and is cut at spaces.
 LONGEST = 700
 # An agenda item is a line, and not a paragraph.
 LONGEST_ITEM = 160
+
+MAIL = ("eml", "mbox", "msg", "mail")
 
 NESTED = "–"
 """The bullet of an item that stands under another."""
@@ -65,6 +68,14 @@ class Sentence:
         """What an encoder scores."""
         parts = context_of(self.passage), flat(self.lead_in) if self.lead_in else "", self.text
         return " ".join(part if part.endswith((".", ":", "?")) else f"{part}." for part in parts if part)
+
+    def attribution(self, *, dated: bool = True) -> str:
+        """Who said it, when, and under which item: what a quotation from minutes or mail must carry."""
+        meta, date = self.document.meta, date_of(self.document)
+        writer = meta.authors[0] if meta.format in MAIL and meta.authors and self.passage.role == "body" else ""
+        who = (self.speaker or writer) * (not self.evidence.quote.startswith(self.speaker) or not self.speaker)
+        under = f"under “{one_line(flat(self.lead_in), 90)}”" if self.lead_in else ""
+        return ", ".join(filter(None, (who, in_words(date) if date and dated else "", under)))
 
     @property
     def words(self) -> int:

@@ -37,6 +37,8 @@ class RunState:
     cycles: list[t.CycleEnded] = field(default_factory=list)
     log: list[t.Event] = field(default_factory=list)
     findings: list[t.Claim | t.Conflict] = field(default_factory=list)
+    nearest: tuple[t.Evidence, ...] = ()
+    """What is being read, or came closest to an answer."""
     documents: dict[str, t.Document] = field(default_factory=dict)
     """Those that the run has read, by id."""
     ratings: dict[str, Literal["liked", "excluded"]] = field(default_factory=dict)
@@ -100,6 +102,8 @@ class RunState:
                 self.phase, self.cycle, self.in_hand = "searching", number, topics
             case t.Searched():
                 self.documents.update((one.id, one) for one in event.documents)
+            case t.Nearest(_, evidence):
+                self.nearest = evidence
             case t.ClaimFound(_, claim):
                 self.findings.append(claim)
                 self.documents.update((one.passage.document.id, one.passage.document) for one in claim.evidence)
@@ -116,8 +120,10 @@ class RunState:
                 self.sections.append(section)
             case t.Finished(run):
                 self.phase, self.run, self.topics, self.sections = "finished", run, run.topics, list(run.sections)
-                self.id, self.findings = run.id, [*run.conflicts, *run.claims]
-        if not isinstance(event, t.PlanChanged | t.ClaimFound | t.ConflictFound | t.SectionWritten | t.Finished):
+                self.id, self.findings, self.nearest = run.id, [*run.conflicts, *run.claims], run.closest
+        if not isinstance(
+            event, t.PlanChanged | t.Nearest | t.ClaimFound | t.ConflictFound | t.SectionWritten | t.Finished
+        ):
             self.log.append(event)
 
     def break_off(self, error: WorkstationError | None = None) -> None:

@@ -13,8 +13,8 @@ from workstation.core.errors import UsageError
 from workstation.core.progress import OnProgress, ignore_progress
 from workstation.core.settings.research import Depth
 from workstation.library.view import RERANKED, View
-from workstation.research.events import Finished, Searched
-from workstation.research.result import Run
+from workstation.runs.events import Finished, Searched
+from workstation.runs.result import Run
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from workstation.core.errors import WorkstationError
 from workstation.core.plain import one_line, plain
 from workstation.report.exports.citing import web_address
 from workstation.report.markdown import short_name
-from workstation.research.result import Run, Source
+from workstation.runs.result import Run, Source
 from workstation.sources.source import RETRIEVED
 
 # BibTeX counts escaped braces too, so a lone one must not be written as a brace.

@@ -8,8 +8,8 @@ from workstation.core.claims import Evidence
 from workstation.core.plain import one_line
 from workstation.core.viewable import VIEWABLE
 from workstation.report.markdown import describe_source
-from workstation.report.sections import quotation
-from workstation.research.result import Line, Run, Source
+from workstation.report.quoting import quotation
+from workstation.runs.result import Line, Run, Source
 
 _STATUS = {"answered": "Answered", "partial": "Partly answered", "not_found": "Not found"}
 

@@ -2,7 +2,7 @@
 
 import json
 
-from workstation.research.result import Run, evidence_json
+from workstation.runs.result import Run, evidence_json
 
 FORMAT = 1
 

@@ -4,7 +4,7 @@ import re
 
 from workstation.report import markdown
 from workstation.report.exports.citing import Footnote, byline, footnotes, link_to, references
-from workstation.research.result import Line, Run, Section
+from workstation.runs.result import Line, Run, Section
 
 # What only these readers take for markup: attributes in braces, mathematics and citations, which may reach into the
 # text beside them, a heading's closing marks, an image's mark before a footnote, and at the start a list such as "a."

@@ -9,8 +9,8 @@ from workstation.core.plain import one_line
 from workstation.core.wording import count
 from workstation.report.exports.citing import as_a_whole, byline, link_to, source_of
 from workstation.report.markdown import describe_source
-from workstation.report.sections import quotation
-from workstation.research.result import Line, Run, Section, Source, number_of
+from workstation.report.quoting import quotation
+from workstation.runs.result import Line, Run, Section, Source, number_of
 
 # This many columns fit beside the claims on a printed page. More sources continue in another grid.
 GRID_COLUMNS = 12

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from workstation.core.errors import UsageError, WorkstationError
 from workstation.report.markdown import short_name
-from workstation.research.result import Line, Run, Section
+from workstation.runs.result import Line, Run, Section
 
 # Each names a module here with `render(run) -> bytes`, which is imported only when it is used.
 FORMATS = {

@@ -19,7 +19,7 @@ from docx.text.paragraph import Paragraph
 from workstation.core.plain import one_line
 from workstation.report.exports.citing import Footnote, byline, footnotes, link_to, references
 from workstation.report.markdown import describe_source
-from workstation.research.result import Line, Run, Section
+from workstation.runs.result import Line, Run, Section
 
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 _RAISED = '<w:rPr><w:rStyle w:val="FootnoteReference"/></w:rPr>'

@@ -114,6 +114,14 @@ def claim_rows(state: RunState, unfolded: set[str]) -> list[Row]:
         rows.append(row(key, fold_mark(key, unfolded), fixed(*_CERTAINTY[found.certainty]), text, value=value))
         if key in unfolded:
             rows += unfolded_rows(state, key, evidence, found)
+    if not rows and state.nearest:
+        # The language model may need half a minute over these, and the person need not wait for it.
+        rows.append(note("The nearest passages, which may not answer it:"))
+        for n, one in enumerate(state.nearest):
+            text = joined(line(f"“{one.quote}”", limit=300), line(one.passage.document.name, MUTED))
+            rows.append(
+                row(f"nearest {n}", fixed("≈", MUTED), text, value=Statement(one.quote, (one,), f"nearest {n}"))
+            )
     return rows or [note("None yet." if state.live else "None.")]
 
 

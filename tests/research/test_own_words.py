@@ -1,0 +1,125 @@
+"""Questions as people ask them, of an invented handbook and invented minutes, with no language model."""
+
+from pathlib import Path
+
+import pytest
+
+FILES = {
+    "leave.md": "# Time off\n\n## Bereavement\n\nIf a close relative dies, you may take five days of paid leave.\n\n"
+    "## Holidays\n\nEveryone has 26 days of holiday a year. Holidays must be booked two weeks ahead.\n",
+    "training.md": "# Training budget\n\nEach employee has £900 a year for courses and books. The budget does not roll "
+    "over to the next year. Courses of over £500 need your manager's approval.\n",
+    "expenses.md": "# Expenses\n\nTo be paid back for an expense, do this:\n\n1. Photograph the receipt.\n"
+    "2. Fill in the claim form.\n3. Send both to the purser.\n",
+    "minutes/2024-03-05.md": "# Crew council 2024-03-05\n\n## Agenda\n\n- Travel fund questions #249\n\n"
+    "Una: We need a written rule for the travel fund.\n\n- Election of a steward\n\n"
+    "Piet: The vote is counted. Niamh Garvey was elected steward.\n",
+    "minutes/2024-04-02.md": "# Crew council 2024-04-02\n\n## Agenda\n\n- Travel fund questions #249\n\n"
+    "Una: Nothing new on the travel fund.\n\n- Election of a steward\n\n"
+    "Piet: After the second vote, Callum Breck was elected steward.\n",
+    "minutes/2024-05-07.md": "# Crew council 2024-05-07\n\n## Agenda\n\n- Summer party\n\n"
+    "Una: The summer party will be held on the north pier.\n",
+    "bids/bid-1.txt": "Offer from Moy Kitchens\n\nEach meal costs £2.80.\n",
+    "bids/bid-2.txt": "Offer from Ardle Catering\n\nEach meal costs £3.15.\n",
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handbook")
+    for name, text in FILES.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+    return folder
+
+
+@pytest.fixture
+def asked(ask, folder):
+    return lambda question: ask(question, within=folder)[0]
+
+
+def cited(run):
+    return {Path(source.document.path).name for source in run.sources if source.cited}
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("my grandma just passed away, how long can I be off and still get paid?", "five days"),
+        ("trainig budget per year", "£900"),
+        ("How much does each meal cost according to bid-2?", "£3.15"),
+        ("What does a meal cost in bid-1.txt?", "£2.80"),
+        ("Who was elected steward in April?", "Callum Breck"),
+        ("Who was elected steward at the 5 March meeting?", "Niamh Garvey"),
+    ],
+)
+def test_the_answer_is_about_the_thing_asked(asked, question, answer):
+    run = asked(question)
+    assert answer in run.answer and not run.conflicts and len(run.topics) == 1
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How many dollars were in the travel fund?",
+        "Who was elected steward at the 7 May meeting?",
+        "Who was elected steward at the 9 June meeting?",
+        "What does a meal cost in bid-3.txt?",
+    ],
+)
+def test_what_is_said_only_of_something_else_is_not_found(asked, question):
+    run = asked(question)
+    assert (run.status, run.answer) == ("not_found", None)
+
+
+def test_with_no_sure_answer_the_nearest_passages_are_marked_as_that(asked):
+    result = asked("How many dollars were in the travel fund?").to_json()
+    assert "travel fund" in result["closest"][0]["quote"].lower()
+    assert result["closest"][0]["source"] in {source["n"] for source in result["sources"]}
+    assert "The nearest passages, which may not answer it" in result["report"] and not result["claims"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "quoted"),
+    [
+        ("Can I spend my training budget next year?", "No", "does not roll over"),
+        ("Can I buy books with the training budget?", "Yes", "manager's approval"),
+    ],
+)
+def test_a_closed_question_gets_yes_or_no_and_then_its_conditions(asked, question, answer, quoted):
+    run = asked(question)
+    assert run.answer == answer and run.report.startswith(f"## Answer\n\n**{answer}**") and quoted in run.report
+
+
+def test_a_procedure_keeps_its_steps_in_order(asked):
+    report = asked("how do i get paid back for an expense").report
+    assert 0 < report.find("Photograph") < report.find("Fill in") < report.find("Send both")
+
+
+def test_two_questions_in_one_are_both_answered(asked):
+    run = asked("how many days of holiday do we get and how far ahead must they be booked")
+    assert run.status == "answered" and "26" in run.answer and "two weeks" in run.answer
+
+
+def test_a_quotation_from_minutes_has_its_speaker_date_and_item(asked):
+    assert "Piet, 5 March 2024, under “Election of a steward”" in asked("Who was elected steward in March?").report
+
+
+def test_a_meeting_is_summarised_from_its_own_minutes(asked):
+    run = asked("recap of the April 2 meeting please")
+    assert cited(run) == {"2024-04-02.md"} and "Callum Breck" in run.report
+
+
+def test_an_installation_without_the_generator_answers_and_says_what_setup_adds(asked, encoders, home, monkeypatch):
+    from workstation.core.errors import ModelMissing
+
+    installed = encoders.installed
+
+    def lacking(role):
+        if role == "generator":
+            raise ModelMissing("It is not installed.")
+        return installed(role)
+
+    monkeypatch.setattr(encoders, "installed", lacking)
+    run = asked("How many days of holiday does everyone have?")
+    assert "26" in run.answer and any("workstation setup" in notice for notice in run.notices)

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+
+from workstation.roles.built_in.kinds import Kinds, kinds_of
+from workstation.text.questions import parse_question
+
+
+def test_an_example_that_is_held_out_is_mostly_told_right(encoders):
+    kinds = Kinds(encoders)
+    held_out = kinds.labels - kinds.inverse @ kinds.labels / np.diag(kinds.inverse)[:, None]
+    right = held_out.argmax(axis=1) == kinds.labels.argmax(axis=1)
+    is_closed = kinds.labels[:, kinds.names.index("yes_no")] == 1
+    assert right.mean() > 0.68 and right[is_closed].mean() > 0.8
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Brief me on the north pier.", "survey"),
+        ("Give me a quick rundown of our ferries", "survey"),
+        ("How have fares changed over the years?", "survey"),
+        ("Tell me who built the Petrel.", "fact"),
+        ("my grandma just passed away, how long can I be off and still get paid?", "fact"),
+        ("crew discount on fares", "fact"),
+        ("can I spend it next year?", "yes_no"),
+        ("ok to bring my dog on board?", "yes_no"),
+        ("why was the ferry late", "account"),
+        ("Which yards built our boats?", "list"),
+    ],
+)
+def test_kinds(encoders, text, kind):
+    assert kinds_of(parse_question(text), encoders)[0] == kind

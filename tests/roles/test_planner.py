@@ -1,0 +1,123 @@
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+from tests.scripted import ScriptedModel
+from workstation.roles.built_in.comparisons import find_comparison
+from workstation.roles.built_in.follow_up import in_full
+from workstation.roles.built_in.formulas import find_calculation, find_definition
+from workstation.roles.prompted.calls import Caller
+from workstation.roles.team import team_for
+from workstation.runs.budget import Budget, Limits
+from workstation.runs.journal import Journal
+from workstation.runs.outbox import Outbox
+from workstation.text.questions import parse_question
+
+CHAIN = "Where was the founder of Dunmore Marine born?"
+
+
+@pytest.fixture
+def plan(encoders):
+    def make(text, model=None):
+        caller = Caller(model, Budget(Limits(1, 300, 9000, 1, 1)), Journal(), Outbox(), threading.Event())
+        return team_for(encoders, caller).planner.plan(parse_question(text))
+
+    return make
+
+
+@pytest.mark.parametrize(
+    "text", ["Am I allowed to work from Spain?", "coworking budget", "What is the policy on Working Remotely?", CHAIN]
+)
+def test_most_questions_are_one_step_in_the_persons_own_words(plan, text):
+    step = plan(text)
+    assert (step.text, step.parts) == (text, ())
+
+
+def test_two_questions_in_one_are_two_steps_with_one_subject(plan):
+    step = plan("when is the regatta and how big can a crew be")
+    assert [(part.text, part.setting) for part in step.parts] == [
+        ("when is the regatta?", ""),
+        ("how big can a crew be", "regatta"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "join", "questions"),
+    [
+        (
+            "Who is older, Orla Keane or Tomas Rudd?",
+            "earliest",
+            ["When was Orla Keane born?", "When was Tomas Rudd born?"],
+        ),
+        (
+            "Which yard has more staff, Dunmore or Achill?",
+            "most",
+            ["How many staff does Dunmore have?", "How many staff does Achill have?"],
+        ),
+    ],
+)
+def test_a_comparison_asks_one_question_of_each_option(text, join, questions):
+    step = find_comparison(parse_question(text))
+    assert (step.join, [part.text for part in step.parts]) == (join, questions)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "formula"),
+    [
+        (
+            "By what percentage did revenue grow from 2022 to 2023?",
+            ["revenue (2022)", "revenue (2023)"],
+            "percent((s2 - s1) / s1)",
+        ),
+        ("What was fuel as a percentage of revenue in 2023?", ["fuel (2023)", "revenue (2023)"], "percent(s1 / s2)"),
+        (
+            "What is the stock turn for 2023? Stock turn is defined as: sales / (average stock between 2022 and 2023).",
+            ["sales (2023)", "stock (2022)", "stock (2023)"],
+            "s1 / (((s2 + s3) / 2))",
+        ),
+        (
+            "What is the 2023 surplus? Define surplus as income less wages less fuel.",
+            ["income (2023)", "wages (2023)", "fuel (2023)"],
+            "s1 - s2 - s3",
+        ),
+    ],
+)
+def test_a_formula_names_its_figures(text, labels, formula):
+    question = parse_question(text)
+    step = find_definition(question) or find_calculation(question)
+    assert ([part.label for part in step.parts], step.formula) == (labels, formula)
+
+
+def test_the_models_comparison_is_labelled_with_the_options(plan):
+    steps = ["Who built the Petrel?", "When was #1 founded?", "Who built the Fulmar?", "When was #3 founded?"]
+    model = ScriptedModel(plan={"steps": steps, "join": "earliest", "formula": ""})
+    step = plan("Which ship has the builder that was founded earlier, Petrel or Fulmar?", model)
+    assert [part.label for part in step.parts] == ["", "Petrel", "", "Fulmar"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "join", "formula"),
+    [
+        (["Who founded Vantor Lines?", "Where was #1 born?"], "last", ""),
+        (["Who founded Dunmore Marine?", "What is the weather like?"], "last", ""),
+        (["Where was #2 born?", "Who founded Dunmore Marine?"], "last", ""),
+        (["Who founded Dunmore Marine?"], "last", ""),
+        (["Who founded Dunmore Marine?", "Where was the founder born?"], "formula", "__import__('os')"),
+        (["Who founded Dunmore Marine?", "Where was the founder born?"], "formula", "s1 + s4"),
+    ],
+)
+def test_a_plan_that_strays_from_the_question_or_cannot_be_carried_out_is_not_used(plan, steps, join, formula):
+    model = ScriptedModel(plan={"steps": steps, "join": join, "formula": formula})
+    assert plan(CHAIN, model) == plan(CHAIN) and model.tasks == ["plan"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "whole"),
+    [
+        ("Who signed the Portlairg lease?", "When does the Portlairg lease end?"),
+        ("Who founded Dunmore Marine?", "When does Dunmore Marine end?"),
+    ],
+)
+def test_it_stands_for_the_whole_thing_that_was_asked_about(earlier, whole):
+    assert in_full("And when does it end?", SimpleNamespace(question=earlier, answer="Orla Keane")) == whole

@@ -1,0 +1,35 @@
+"""A written sentence may say only what the sentences that it names say."""
+
+from collections.abc import Sequence
+
+from workstation.roles.protocols import Draft, Judge
+from workstation.text.answers import figures_stand_in, names_stand_in
+from workstation.text.instructions import is_instruction
+from workstation.text.language import language_of
+from workstation.text.sentences import Sentence, in_order, set_out
+from workstation.text.words import plain_words, stems_of
+
+# A sentence that fails is replaced by its quotation, which costs little, so the bar is high.
+BORNE_OUT = 0.8
+
+
+def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> list[Sentence]:
+    """The sentences that bear the draft out. Empty if they do not."""
+    if not plain_words(draft.text) or is_instruction(draft.text):
+        return []
+    # Small models often leave the numbers out, so the two nearest in wording are tried too.
+    nearest = sorted(sentences, key=lambda one: -len(stems_of(one.text) & stems_of(draft.text)))
+    if plain_words(draft.text) == plain_words(nearest[0].text):
+        return nearest[:1]
+    named = [sentences[n] for n in draft.ids]
+    for tried in dict.fromkeys(map(tuple, filter(None, (named or nearest[:1], in_order(named + nearest[:2]))))):
+        premise = " ".join(set_out(in_order(tried)).split())
+        # Another language has capitals, and spellings of names, of its own.
+        has_names = language_of(draft.text) != language_of(premise) or names_stand_in(draft.text, premise)
+        if (
+            has_names
+            and figures_stand_in(draft.text, premise)
+            and judge.rule(draft.text, premise).supports >= BORNE_OUT
+        ):
+            return list(tried)
+    return []

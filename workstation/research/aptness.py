@@ -1,0 +1,89 @@
+"""Keeps an answer to the thing that was asked: that version, that year, that party."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workstation.core.documents import Document
+from workstation.evidence.cells import in_the_right_column
+from workstation.evidence.timeline import successors_of, takes_effect
+from workstation.research.bench import Workbench
+from workstation.research.narrowing import Ranked
+from workstation.research.state import Work
+from workstation.roles.protocols import Pick
+from workstation.text.answers import shape_of
+from workstation.text.language import language_of
+from workstation.text.names import name_stems, proper_names
+from workstation.text.questions import find_years
+from workstation.text.sentences import Sentence, context_of, date_of
+from workstation.text.times import without_times
+from workstation.text.words import stems_of
+
+
+def in_force(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
+    """Without the versions that another one here has replaced, now or at the time asked about."""
+    then = next((time.last_day for time in reversed(work.question.times) if time.year), None)
+    here = {one.sentence.document.id: one.sentence.document for one in ranked}
+    context, dropped = bench.context, set[str]()
+
+    def had_begun(document: Document) -> bool:
+        return then is None or (date_of(document) or "") <= then
+
+    for old in here.values() if not work.scope.strict else ():
+        for new in filter(None, (here.get(str(one.document_id)) for one in successors_of(old, context))):
+            dropped.add(old.id if had_begun(new) else new.id)
+    return [one for one in ranked if one.sentence.document.id not in dropped] or list(ranked)
+
+
+def reading_question(bench: Workbench, work: Work, sentences: Sequence[Sentence]) -> str:
+    """A rule does not name each month in which it holds, and a file does not name itself. Code has chosen both."""
+    text = work.question.whole
+    if any(time.year for time in work.question.times) and bench.is_versioned(sentences[0].document):
+        text = without_times(text)
+    if work.step.setting and language_of(text) == "en":
+        text = f"{text.rstrip('? ')} ({work.step.setting})?"
+    return text
+
+
+def checked(bench: Workbench, work: Work, pick: Pick, sentences: Sequence[Sentence]) -> Pick:
+    """No pick at all, if its sentence is about another party or another year."""
+    if not pick.ids:
+        return pick
+    sentence = sentences[pick.ids[0]]
+    if sentence.passage.id not in work.via and _is_about_another(bench, work, sentence, sentences):
+        return Pick()
+    if pick.answer is None or work.step.form == "yes_no":
+        return pick
+    if stems_of(pick.answer) and stems_of(pick.answer) <= work.question.words and " or " not in work.question.text:
+        return Pick()
+    if sentence.passage.role == "table":
+        answer = in_the_right_column(pick.answer, sentence, work.question)
+        pick = replace(pick, answer=answer) if answer else Pick()
+    return Pick() if _is_of_another_year(bench, work, pick, sentence) else pick
+
+
+def _is_about_another(bench: Workbench, work: Work, sentence: Sentence, sentences: Sequence[Sentence]) -> bool:
+    """Whether its document has none of the question's names, nor a name from a sentence that has one."""
+    shelf, names = bench.shelf, proper_names(work.question.text)
+    spreads = [shelf.count(name) for name in names]
+    if work.scope.strict or not any(spreads) or max(spreads) > max(2, shelf.size() / 4):
+        return False
+
+    def names_one(document: Document) -> bool:
+        words = stems_of(
+            f"{document.meta.title} {document.name} {' '.join(document.meta.authors)} {bench.text_of(document)}"
+        )
+        return any(name_stems(name) & words for name in names)
+
+    links = (name for one in sentences if names_one(one.document) for name in proper_names(one.text))
+    own = stems_of(sentence.passage.in_context)
+    return not names_one(sentence.document) and not any(name_stems(name) <= own for name in links)
+
+
+def _is_of_another_year(bench: Workbench, work: Work, pick: Pick, sentence: Sentence) -> bool:
+    asked, quote = set(work.question.years), sentence.evidence.quote
+    if not asked or not pick.answer or shape_of(pick.answer) != "amount" or sentence.passage.id in work.via:
+        return False
+    if takes_effect(quote) or bench.is_versioned(sentence.document):
+        return False
+    years = set(find_years(quote) or find_years(context_of(sentence.passage)))
+    return bool(years) and not years & asked

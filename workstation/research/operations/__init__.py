@@ -1,1 +1,0 @@
-"""The few general operations that a plan is made of."""

@@ -1,0 +1,1 @@
+"""Research in sources beyond the library, and what may be sent to them."""

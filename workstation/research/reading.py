@@ -1,0 +1,125 @@
+"""Reads for one step: narrows its hits to sentences, has a role read them, and checks what it says."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+
+from workstation.core.claims import Evidence, Finding
+from workstation.core.documents import Hit
+from workstation.evidence.outcome import Outcome
+from workstation.evidence.reconcile import reconcile
+from workstation.evidence.tables import find_total
+from workstation.research import gathering
+from workstation.research.aptness import checked, in_force, reading_question
+from workstation.research.bench import Workbench
+from workstation.research.figures import find_figure
+from workstation.research.leads import Bridge, bridges_of, new_leads
+from workstation.research.narrowing import Ranked, around, choose, rank
+from workstation.research.queries import follow_queries, later_queries, wording
+from workstation.research.state import State, Work
+from workstation.research.witnesses import further_findings
+from workstation.runs.events import Event, Nearest
+from workstation.text.sentences import Sentence
+
+NEAREST = 3
+# Below this cosine, a sentence has nothing to do with the question, and is not worth showing as the nearest.
+UNRELATED = 0.15
+# What two passages that are read together get on top of a Reader's capacity.
+BRIDGE_WORDS = 70
+# A step that was read in vain is read again only if a later search puts a new sentence among this many.
+WORTH_REREADING = 2
+
+
+def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> Generator[Event, None, State]:
+    """With the step read, and its next queries pending. Unless this is its `last` chance, leads may come first."""
+    work = replace(work, unread=False)
+    if work.step.form == "survey":
+        return gathering.survey(bench, state, work)
+    if work.step.form == "documents":
+        if found := gathering.by_author(bench, state, work):
+            return state.put(replace(work, outcome=found))
+        work = replace(work, step=replace(work.step, form="list"))
+    hits = [hit for hit in work.hits if hit.passage.id in work.useful]
+    ranked = rank(wording(bench, work), hits, bench.scorers, bench.passages_of)
+    current = in_force(bench, work, ranked)
+    bridges = bridges_of(bench, work, current)
+    work = replace(work, bridged=tuple(one.passage for bridge in bridges for one in (*bridge.lead.path, bridge.far[0])))
+    work = replace(work, closest=tuple(_neutral(one.sentence) for one in current[:NEAREST] if one.nearness > UNRELATED))
+    # The first leads are followed before any reading, which is the dear part; later ones only if that fails.
+    if not (last or work.findings or work.leads) and (led := _with_leads(bench, work, current, bridges)):
+        return state.put(replace(led, unread=True))
+    if not (work.findings or work.outcome) and _is_worth_reading(bench, work, current, bridges):
+        yield Nearest(work.id, work.closest)
+        work = _read_first(bench, work, hits, current, bridges)
+    if work.findings:
+        work = _weigh(bench, work, ranked)
+    if not work.outcome and (led := _with_leads(bench, work, current, bridges)):
+        return state.put(led)
+    return state.put(replace(work, pending=() if last else later_queries(bench, work)))
+
+
+def _with_leads(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: Sequence[Bridge]) -> Work | None:
+    leads = new_leads(bench, work, ranked, bridges)
+    return replace(work, leads=(*work.leads, *leads), pending=follow_queries(bench, work, leads)) if leads else None
+
+
+def _is_worth_reading(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: Sequence[Bridge]) -> bool:
+    if work.scope.missing and not any(map(bench.shelf.count, work.scope.missing)):
+        return False
+    best = [*(one.sentence for one in ranked[:WORTH_REREADING]), *(one.far[0] for one in bridges[:1])]
+    return bool(work.closest) and any(one.id not in work.read for one in best)
+
+
+def _read_first(
+    bench: Workbench, work: Work, hits: Sequence[Hit], ranked: Sequence[Ranked], bridges: Sequence[Bridge]
+) -> Work:
+    if total := find_total(work.question, [hit.passage for hit in hits], bench.passages_of, bench.weights):
+        return replace(work, outcome=total)
+    if figure := find_figure(bench, work):
+        return replace(work, findings=(figure,), read=work.read | {one.sentence.id for one in ranked})
+    first = [one for bridge in bridges for one in bridge.sentences]
+    sentences = choose(
+        [*first, *(one.sentence for one in ranked)], bench.team.reader.capacity() + BRIDGE_WORDS * bool(first)
+    )
+    question, form = reading_question(bench, work, sentences), work.step.form
+    pick = (
+        bench.team.judge.decide(question, sentences)
+        if form == "yes_no"
+        else bench.team.reader.read(question, sentences, form)
+    )
+    work = replace(work, read=work.read | {one.id for one in sentences})
+    pick = checked(bench, work, pick, sentences)
+    if not pick.ids or pick.sureness < bench.settings.evidence.min_strength:
+        return work
+    picked = [sentences[n] for n in pick.ids]
+    answer = None if form == "account" else pick.answer
+    findings = (Finding(picked[0].evidence, picked[0].in_context, answer, pick.sureness),)
+    if bridge := next((one for one in bridges if picked[0] in one.sentences), None):
+        return replace(work, outcome=_bridged(bench, work, findings[0], bridge))
+    besides = around(picked, ranked, more=4 if form == "account" else 2)
+    return replace(
+        work, findings=findings, outcome=Outcome(answer, pick.sureness, besides=tuple(one.evidence for one in besides))
+    )
+
+
+def _weigh(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:
+    """Sets the Reader's finding against what each further source says."""
+    if work.step.form == "list" and work.findings[0].answer:
+        return gathering.collect(bench, work, ranked)
+    if work.step.form == "fact" and work.findings[0].answer and (not work.scope.strict or bench.grows):
+        work = further_findings(bench, work, ranked)
+    found = reconcile(work.question, work.findings, bench.context)
+    first, besides = found.claims[0], work.outcome.besides if work.outcome else ()
+    return replace(work, outcome=Outcome(first.answer, first.strength, found.claims, found.conflicts, besides))
+
+
+def _bridged(bench: Workbench, work: Work, finding: Finding, bridge: Bridge) -> Outcome:
+    """Each link is a claim of its own. The answer may lie at either end."""
+    links = [one for one in (*bridge.lead.path, bridge.far[0]) if one.passage.id != finding.evidence.passage.id]
+    findings = [finding, *(Finding(one.evidence, one.in_context, None, finding.strength) for one in links)]
+    claims = tuple(reconcile(work.question, [one], bench.context).claims[0] for one in findings)
+    step = f"The sources, joined by {bridge.lead.name}, each hold a part of the question."
+    return Outcome(finding.answer, finding.strength, claims, steps=(step,))
+
+
+def _neutral(sentence: Sentence) -> Evidence:
+    return replace(sentence.evidence, stance="neutral")

@@ -1,0 +1,54 @@
+"""Reads each further source alone, to see whether it gives the Reader's answer or another."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from workstation.core.claims import Finding
+from workstation.research.aptness import checked, reading_question
+from workstation.research.bench import Workbench
+from workstation.research.narrowing import Ranked, choose
+from workstation.research.state import Work
+from workstation.text.answers import states
+from workstation.text.sentences import Sentence
+
+# A source whose best sentence is this far below the best of all, in merit, is about something else.
+WINDOW = 0.3
+# One that has the very answer in it may be further off.
+WIDER_WINDOW = 0.5
+WORDS = 60
+MOST_SOURCES = 6
+
+
+def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, most: int = MOST_SOURCES) -> Work:
+    """With what the sources say that have not given a finding yet, nor been read alone."""
+    findings, seen = list(work.findings), set(work.witnessed)
+    for n, sentences in enumerate(_sources(work, ranked)):
+        if n >= most or bench.budget.seconds_left < 1:
+            break
+        seen.add(sentences[0].id)
+        known = [one.answer for one in findings if one.answer]
+        pick = bench.team.witness.witness(reading_question(bench, work, sentences), sentences, known)
+        pick = checked(bench, work, pick, sentences)
+        if pick.ids and pick.answer:
+            sentence = sentences[pick.ids[0]]
+            findings.append(Finding(sentence.evidence, sentence.in_context, pick.answer, pick.sureness))
+    return replace(work, findings=tuple(findings), witnessed=frozenset(seen))
+
+
+def _sources(work: Work, ranked: Sequence[Ranked]) -> Iterator[list[Sentence]]:
+    """The best sentences of each document. For a list, each row of a table is a source of its own."""
+    is_list, answers = work.step.form == "list", [one.answer for one in work.findings if one.answer]
+    by_source: dict[object, list[Sentence]] = {}
+    for one in ranked:
+        sentence, behind = one.sentence, ranked[0].merit - one.merit
+        if behind <= WINDOW or (behind <= WIDER_WINDOW and (is_list or any(states(sentence.text, a) for a in answers))):
+            is_row = is_list and sentence.passage.role == "table"
+            by_source.setdefault(sentence.id if is_row else sentence.document.id, []).append(sentence)
+    done = {
+        key
+        for one in work.findings
+        for key in (one.evidence.passage.document.id, (one.evidence.passage.document.id, one.evidence.start))
+    }
+    for source, sentences in by_source.items():
+        if source not in done and sentences[0].id not in work.witnessed:
+            yield choose(sentences, WORDS)

@@ -1,0 +1,1 @@
+"""The roles on small local models, which need no server."""

@@ -1,0 +1,131 @@
+"""The built-in Judge. Code compares figures and subjects, and the small models weigh the words."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from workstation.core.scorers import Scorers
+from workstation.roles.built_in.reader import UNLIKELY
+from workstation.roles.protocols import CONTRADICTED, Pick, Ruling
+from workstation.roles.sureness import Signs, clamp, closeness, log_odds, sureness
+from workstation.text.answers import among, names_stand_in
+from workstation.text.language import can_check, language_of
+from workstation.text.names import name_stems, proper_names
+from workstation.text.quantities import CURRENCIES, Quantity, comparable, find_quantities, same_amount
+from workstation.text.sentences import Sentence, in_order, set_out
+from workstation.text.times import find_times, years_in
+from workstation.text.words import stems_of
+
+CLOSED = "{text}\n\nBased on the text above, {question}\n\nOPTIONS:\n- yes\n- no"
+
+# The log-odds of each stance against "neither", from the entailment model's and the reranker's.
+_SUPPORTS = {"bias": 2.94, "entails": 0.6, "contradicts": -0.14, "relevance": 1.89}
+_CONTRADICTS = {"bias": 3.22, "entails": 0.36, "contradicts": 0.34, "relevance": 1.93}
+# In log-odds. Below this, a quotation only has the claim's words.
+LEAST_ENTAILMENT = -4.5
+# Against a quotation that has the claim's own figure, only a contradiction this sure counts.
+SURE_CONTRADICTION = 2.0
+# Shares of a claim's words, names and figures aside. With fewer, a figure measures something else; with more, the same.
+OTHER_MEASURE, SAME_MEASURE = 0.3, 0.5
+
+_BOUND = re.compile(r"\b(?:than|over|under|least|most|above|below|not|between)\b")
+
+
+class BuiltInJudge:
+    def __init__(self, scorers: Scorers) -> None:
+        self._scorers = scorers
+
+    def decide(self, question: str, sentences: Sequence[Sentence]) -> Pick:
+        model, signs = self.measure(question, sentences)
+        if not signs:
+            return Pick()
+        is_yes = sureness(f"{model}_yes", signs) >= 0.5
+        return Pick((0,), "Yes" if is_yes else "No", sureness(model, signs))
+
+    def measure(self, question: str, sentences: Sequence[Sentence]) -> tuple[str, Signs]:
+        """Which model of sureness applies, and what it needs. No model can read every language."""
+        scorers, text = self._scorers, set_out(in_order(sentences))
+        if not (can_check(question, scorers.languages) and can_check(text, scorers.languages)):
+            return "", {}
+        verdict = scorers.entail([(set_out(in_order(sentences[:3])), question)])[0]
+        signs = closeness(question, sentences[0], scorers) | {
+            "entails": log_odds(verdict.entails) / 5,
+            "contradicts": log_odds(verdict.contradicts) / 5,
+        }
+        if not scorers.can_generate or {language_of(question), language_of(text)} != {"en"}:
+            return "entailment", signs
+        replies = scorers.generate(CLOSED.format(text=text, question=question), ways=3, max_tokens=2)
+        chances = {one.text.lower(): one.log_probability for one in reversed(replies)}
+        lead = (chances.get("yes", UNLIKELY) - chances.get("no", UNLIKELY)) / -UNLIKELY
+        return "closed", signs | {"lead": lead, "firm": abs(lead)}
+
+    def rule(self, statement: str, premise: str) -> Ruling:
+        if about_something_else(statement, premise):
+            return Ruling()
+        verdict = self._scorers.entail([(premise, in_notation_of(premise, statement))])[0]
+        signs = {
+            "bias": 1.0,
+            "entails": log_odds(verdict.entails),
+            "contradicts": log_odds(verdict.contradicts),
+            "relevance": clamp(self._scorers.rerank(statement, [premise])[0], -10, 10) / 10,
+        }
+        supports, contradicts = (math.exp(sum(one[k] * signs[k] for k in one)) for one in (_SUPPORTS, _CONTRADICTS))
+        total = 1 + supports + contradicts
+        if any(among(one, find_quantities(premise)) for one in find_quantities(statement)[:1]):
+            contradicts *= signs["contradicts"] > SURE_CONTRADICTION
+        if other_figure(statement, premise) or signs["entails"] < LEAST_ENTAILMENT:
+            supports = 0.0
+        by_figures = _contradiction_in_figures(statement, premise)
+        if by_figures is not None:
+            return Ruling(supports / total, max(contradicts / total, CONTRADICTED) if by_figures else 0.0)
+        return Ruling(supports / total, contradicts / total)
+
+
+def about_something_else(statement: str, premise: str) -> bool:
+    """Models call two sites' or two years' figures a contradiction. Code knows better."""
+    counts = any(comparable(a, b) for a in find_quantities(statement) for b in find_quantities(premise))
+    years, other_years = years_in(statement), years_in(premise)
+    if counts and years and other_years and not years & other_years:
+        return True
+    missing = [not name_stems(name) & stems_of(premise) for name in proper_names(statement)]
+    has_own = any(not name_stems(name) & stems_of(statement) for name in proper_names(premise))
+    return has_own and bool(missing) and (missing[0] if counts else all(missing))
+
+
+def other_figure(statement: str, premise: str) -> bool:
+    """Whether the premise has an amount or date of the statement's kind, but not the statement's."""
+    amounts, times = find_quantities(premise), find_times(premise)
+    return any(
+        any(comparable(one, other) for other in amounts) and not among(one, amounts)
+        for one in find_quantities(statement)
+    ) or any(times and not any(one.agrees(other) for other in times) for one in find_times(statement))
+
+
+def in_notation_of(source: str, sentence: str) -> str:
+    """The sentence with its amounts spelt as the source spells them. A model cannot convert."""
+    given = find_quantities(source)
+    for amount in reversed(find_quantities(sentence)):
+        same = (one for one in given if bool(one.unit) == bool(amount.unit) and same_amount(amount, one))
+        if (one := next(same, None)) and not _BOUND.search(sentence):
+            sentence = sentence[: amount.start] + source[one.start : one.end] + sentence[amount.end :]
+    return sentence
+
+
+def _contradiction_in_figures(statement: str, premise: str) -> bool | None:
+    """Whether the amounts settle it. A figure for profit does not contradict one for pay, however unlike they are."""
+    amounts, given = find_quantities(statement), find_quantities(premise)
+    if not amounts or not given:
+        return None
+    named = stems_of(" ".join(proper_names(statement)))
+    measure = stems_of(statement) - named - stems_of(" ".join(statement[one.start : one.end] for one in amounts))
+    share = len(measure & stems_of(premise)) / len(measure) if measure else 1
+    alike = [other for other in given if any(_alike(amount, other) for amount in amounts)]
+    if share < OTHER_MEASURE or not alike:
+        return False
+    plain = len(amounts) == len(alike) == 1 and not _BOUND.search(f"{statement} {premise}")
+    same_thing = share >= SAME_MEASURE and bool(named) and names_stand_in(statement, premise)
+    return True if plain and same_thing and not same_amount(amounts[0], alike[0]) else None
+
+
+def _alike(a: Quantity, b: Quantity) -> bool:
+    return comparable(a, b) or {a.dimension, b.dimension} <= CURRENCIES

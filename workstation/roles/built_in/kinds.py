@@ -1,0 +1,70 @@
+"""Tells what kind of answer a question wants, by its likeness to the examples in `examples.toml`."""
+
+import tomllib
+from importlib.resources import files
+from itertools import groupby, pairwise
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from workstation.core.scorers import Scorers
+from workstation.text.questions import Question
+from workstation.text.words import STOP_WORDS, plain_words
+
+# Kernel ridge regression. The embedder hears a question's subject more than its form, so the words weigh more, and
+# of them the opening ones. `test_kinds.py` holds each example out in turn.
+MEANING, OPENING, RIDGE = 0.25, 2, 0.2
+# A look-up that is taken for a survey gets no answer, so these kinds must lead by this much.
+HANDICAP = {"survey": 0.2, "documents": 0.2}
+
+
+class Kinds:
+    def __init__(self, scorers: Scorers) -> None:
+        examples = tomllib.loads(files(__package__).joinpath("examples.toml").read_text("utf-8"))
+        self.names = list(examples)
+        self.examples = [(text, kind) for kind, lines in examples.items() for text in lines.strip().splitlines()]
+        self._known = {word for text, _ in self.examples for word in _words(text)} | STOP_WORDS
+        self._features = [self._features_of(text) for text, _ in self.examples]
+        self._vectors = scorers.embed([text for text, _ in self.examples], query=True)
+        likeness = np.array([self._likeness(*one) for one in zip(self._features, self._vectors, strict=True)])
+        self.inverse = np.linalg.inv(likeness + RIDGE * np.eye(len(likeness)))
+        self.labels = np.array([[kind == name for name in self.names] for _, kind in self.examples], dtype=float)
+
+    def rank(self, text: str, scorers: Scorers) -> list[str]:
+        likeness = self._likeness(self._features_of(text), scorers.embed([text], query=True)[0])
+        scores = dict(zip(self.names, likeness @ self.inverse @ self.labels, strict=True))
+        return sorted(scores, key=lambda name: HANDICAP.get(name, 0) - scores[name])
+
+    def _likeness(self, features: frozenset[str], vector: np.ndarray) -> np.ndarray:
+        shared = [len(features & other) / (len(features) * len(other)) ** 0.5 for other in self._features]
+        return np.asarray(np.array(shared) + MEANING * (self._vectors @ vector))
+
+    def _features_of(self, text: str) -> frozenset[str]:
+        """The words that the examples know, and the question's shape: its small words, with a blank for the rest."""
+        words = _words(text) or [""]
+        # "If I resign, when…" asks with its last clause.
+        clauses = (clause for clause in map(_words, reversed(text.split(","))) if len(clause) > 2 and clause[0] != "x")
+        openings = [" ".join(clause[:length]) for clause in (words, next(clauses, words)) for length in (1, 2)]
+        shape = [key for key, _ in groupby(word if word in STOP_WORDS or word == "x" else "_" for word in words)]
+        return frozenset(
+            (
+                *(word for word in words if word in self._known),
+                *(" ".join(pair) for pair in pairwise(words) if set(pair) <= self._known),
+                *(f"shape {' '.join(shape[at : at + 3])}" for at in range(len(shape))),
+                *(f"{n}^{opening}" for opening in openings for n in range(OPENING)),
+            )
+        )
+
+
+_LEARNT: WeakKeyDictionary[Scorers, Kinds] = WeakKeyDictionary()
+
+
+def kinds_of(question: Question, scorers: Scorers) -> list[str]:
+    """Every kind, the likeliest first."""
+    if scorers not in _LEARNT:
+        _LEARNT[scorers] = Kinds(scorers)
+    return _LEARNT[scorers].rank(question.skeleton, scorers)
+
+
+def _words(text: str) -> list[str]:
+    return ["9" if word[0].isdigit() else word for word in plain_words(text)]

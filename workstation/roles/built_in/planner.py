@@ -1,0 +1,86 @@
+"""The built-in Planner. Examples tell it the kind of question, and grammar where the question's parts are."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import cast, get_args
+
+from workstation.core.scorers import Scorers
+from workstation.roles.built_in.comparisons import find_comparison
+from workstation.roles.built_in.formulas import find_calculation, find_definition
+from workstation.roles.built_in.kinds import kinds_of
+from workstation.roles.protocols import Form, Step
+from workstation.text.questions import AUXILIARY, MASK, WH, Question
+from workstation.text.words import STOP_WORDS, fold, word_spans
+
+DIMENSIONS = {
+    "What it is": "definition and overview",
+    "How it works": "how it is done, the method and the measures",
+    "Why": "reasons and causes",
+    "Examples": "examples and cases",
+    "Limits and problems": "problems, risks and limitations",
+    "Recent developments": "latest changes and plans",
+}
+MOST_QUESTIONS = 4
+
+# A second question opens with a question word, or with a verb before its subject.
+_NEXT_QUESTION = re.compile(
+    rf"(?<=\?) +(?:(?:and|also),? )?(?=.*\?)"
+    rf"|,? (?:and|also|plus),? (?=(?:{WH}|{AUXILIARY} (?:i|we|you|it|they|there))\b.* )",
+    re.I,
+)
+_ASKS = re.compile(rf"(?i)\b{WH}\b|(?:^|[,.] ){AUXILIARY}\b")
+
+
+class BuiltInPlanner:
+    def __init__(self, scorers: Scorers, parse: Callable[[str], Question]) -> None:
+        self._scorers, self._parse = scorers, parse
+
+    def plan(self, question: Question) -> Step:
+        if defined := find_definition(question):
+            return defined
+        whole, texts = self._one(question), _questions_in(question)
+        if whole.form == "survey":
+            subject = question.text.rstrip(".?! ")
+            parts = (Step(f"{subject}: {terms}", "survey", label=name) for name, terms in DIMENSIONS.items())
+            return replace(whole, parts=tuple(parts))
+        if len(texts) == 1:
+            return whole
+        subject = _subject_of(self._parse(texts[0]))
+        parts = (replace(self._one(self._parse(text)), setting=subject * bool(n)) for n, text in enumerate(texts))
+        return Step(question.whole, parts=tuple(parts), join="each")
+
+    def reword(self, question: str) -> list[str]:
+        """Without a language model, other words come from the sources."""
+        return []
+
+    def kind(self, question: Question) -> str:
+        return kinds_of(question, self._scorers)[0]
+
+    def _one(self, question: Question) -> Step:
+        kinds = kinds_of(question, self._scorers)
+        form = cast(Form, next(kind for kind in kinds if kind in get_args(Form)))
+        worked = find_comparison(question) if "compare" in kinds[:2] else None
+        worked = worked or (find_calculation(question) if "calculate" in kinds[:2] else None)
+        if worked:
+            parts = (replace(part, indirect=self.kind(self._parse(part.text)) == "chain") for part in worked.parts)
+            return replace(worked, form="yes_no" if form == "yes_no" else "fact", parts=tuple(parts))
+        return Step(question.whole, "fact", indirect=True) if kinds[0] == "chain" else Step(question.whole, form)
+
+
+def _questions_in(question: Question) -> list[str]:
+    text = masked = question.whole
+    for name in question.named:
+        masked = masked.replace(name, MASK * len(name))
+    texts, start = [], 0
+    for joint in _NEXT_QUESTION.finditer(masked):
+        if _ASKS.search(masked[start : joint.start()]) and _ASKS.search(masked[joint.end() :]):
+            texts.append(text[start : joint.start()].rstrip("?") + "?")
+            start = joint.end()
+    return [*texts, text[start:]] if len(texts) < MOST_QUESTIONS else [text]
+
+
+def _subject_of(question: Question) -> str:
+    """What a second question may leave unsaid. Its period is its own."""
+    spans = (span for word, *span in word_spans(question.text) if fold(word) not in STOP_WORDS)
+    return " ".join(question.text[a:b] for a, b in spans if not any(t.start <= a < t.end for t in question.times))

@@ -1,0 +1,58 @@
+"""The prompted Judge. Each verdict is one token, whose probability is measured."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workstation.core.plain import one_line
+from workstation.core.scorers import Prompt, Scorers
+from workstation.roles.built_in.judge import BuiltInJudge, about_something_else, other_figure
+from workstation.roles.prompted import prompts
+from workstation.roles.prompted.calls import Caller
+from workstation.roles.protocols import CONTRADICTED, SUPPORTED, Pick, Ruling
+from workstation.roles.sureness import Signs, closeness, logistic, sureness
+from workstation.text.language import can_check
+from workstation.text.sentences import Sentence
+
+# The model is asked about a statement only where the built-in ruling lies this near a threshold.
+CLOSE_CALL = 0.08
+LONGEST_PREMISE = 1200
+
+
+@dataclass(frozen=True)
+class PromptedJudge:
+    caller: Caller
+    built_in: BuiltInJudge
+    scorers: Scorers
+
+    def decide(self, question: str, sentences: Sequence[Sentence]) -> Pick:
+        signs = self.measure(question, sentences)
+        if signs is None:
+            return self.built_in.decide(question, sentences)
+        return Pick(
+            (0,), "Yes" if sureness("model_closed_yes", signs) >= 0.5 else "No", sureness("model_closed", signs)
+        )
+
+    def measure(self, question: str, sentences: Sequence[Sentence]) -> Signs | None:
+        said = self.caller.say("judge", prompts.about(sentences, question, prompts.DECIDE, 1))
+        if said is None:
+            return None
+        lead = prompts.yes_odds(said) / -prompts.UNLIKELY
+        return {"lead": lead, "firm": abs(lead)} | closeness(question, sentences[0], self.scorers)
+
+    def rule(self, statement: str, premise: str) -> Ruling:
+        is_known = all(can_check(text, self.scorers.languages) for text in (statement, premise))
+        ruling = self.built_in.rule(statement, premise) if is_known else Ruling()
+        is_close = min(abs(ruling.supports - SUPPORTED), abs(ruling.contradicts - CONTRADICTED)) < CLOSE_CALL
+        if (is_known and not is_close) or about_something_else(statement, premise):
+            return ruling
+        # The model may settle a doubt. It may not see support where the entailment model saw a contradiction.
+        if ruling.supports >= ruling.contradicts:
+            chance = 0.0 if other_figure(statement, premise) else self._chance(prompts.SUPPORTS, statement, premise)
+            return ruling if chance is None else Ruling(chance, min(ruling.contradicts, 1 - chance))
+        chance = self._chance(prompts.CONTRADICTS, statement, premise)
+        return ruling if chance is None else Ruling(ruling.supports, chance)
+
+    def _chance(self, task: str, statement: str, premise: str) -> float | None:
+        text = f"Text: {one_line(premise, LONGEST_PREMISE)}\n\nStatement: {statement}\n{task}"
+        said = self.caller.say("judge", Prompt(prompts.RULE_SYSTEM, text, 1))
+        return logistic(prompts.yes_odds(said) / 2) if said else None

@@ -1,0 +1,94 @@
+"""The prompted Planner. A question of one step needs no call; the model splits the others, and code checks its plan."""
+
+import re
+from dataclasses import dataclass, replace
+
+from workstation.core.plain import one_line
+from workstation.core.scorers import Prompt
+from workstation.roles.built_in.planner import BuiltInPlanner
+from workstation.roles.prompted import prompts
+from workstation.roles.prompted.calls import Caller
+from workstation.roles.protocols import EARLIER_ANSWER, Step
+from workstation.text.language import language_of
+from workstation.text.names import name_stems, names_in, proper_names
+from workstation.text.questions import Question, parse_question
+from workstation.text.words import stems_of
+
+QUERY_TOKENS, PLAN_TOKENS = 40, 130
+
+_FORMULA = re.compile(r"(?:s[1-4]|percent|[\d.]+|[-+*/()<> ])+")
+_UNIT = re.compile(r"\b(day|week|month|year)s\b")
+
+
+@dataclass(frozen=True)
+class PromptedPlanner:
+    caller: Caller
+    built_in: BuiltInPlanner
+
+    def plan(self, question: Question) -> Step:
+        if language_of(question.whole) != "en" and (english := self._line(prompts.TRANSLATE, question.whole)):
+            return Step(question.whole, self.built_in.plan(parse_question(english)).form, setting=english)
+        step = self.built_in.plan(question)
+        # A formula that the question spells out is the user's own, and no model's to change.
+        if (
+            step.join == "each"
+            or question.aside
+            or self.built_in.kind(question) not in ("chain", "compare", "calculate")
+        ):
+            return step
+        plan = self.caller.ask("plan", Prompt(prompts.PLAN, f"Q: {question.whole}", PLAN_TOKENS), prompts.Plan)
+        return (plan and _checked(plan, question, step)) or step
+
+    def reword(self, question: str) -> list[str]:
+        return list(filter(None, [self._line(prompts.REWORD, question)]))
+
+    def _line(self, task: str, question: str) -> str:
+        said = self.caller.say("review", Prompt(task, question, QUERY_TOKENS, ("\n",)))
+        return one_line(said.text).strip('"“”') if said else ""
+
+
+def _checked(plan: prompts.Plan, question: Question, built_in: Step) -> Step | None:
+    """None for a plan that code could not carry out, or with a step that is not tied to the question."""
+    texts, asked = [one_line(text) for text in plan.steps], stems_of(question.whole)
+    needs = [
+        {int(n) for n in EARLIER_ANSWER.findall(text)} - set(map(int, re.findall(r"#(\d)\b", question.whole)))
+        for text in texts
+    ]
+    is_tied = all(
+        (stems_of(text) & asked or needs[n]) and all(name_stems(name) <= asked for name in proper_names(text))
+        for n, text in enumerate(texts)
+    )
+    if (
+        len(set(texts)) < max(len(texts), 2)
+        or not is_tied
+        or any(not own <= set(range(1, n + 1)) for n, own in enumerate(needs))
+    ):
+        return None
+    ends = [n for n in range(len(texts)) if not any(n + 1 in own for own in needs)]
+    labels = {n: _option(n, texts, needs, question) for n in ends}
+    formula = plan.formula if plan.join == "formula" else ""
+    if plan.join == "interval":
+        formula = next(iter(_UNIT.findall(question.text)), "day")
+    holds = {
+        "last": len(ends) == 1,
+        "formula": bool(_FORMULA.fullmatch(formula))
+        and {f"s{n + 1}" for n in ends} == set(re.findall(r"s\d", formula)),
+        "same": len(ends) == 2,
+        "interval": len(ends) == 2,
+    }.get(plan.join, len(ends) > 1 and all(labels.values()))
+    if not holds:
+        return None
+    parts = tuple(Step(text, label=labels.get(n, ""), by_model=True) for n, text in enumerate(texts))
+    return replace(built_in, parts=parts, join=plan.join, formula=formula, by_model=True)
+
+
+def _option(n: int, texts: list[str], needs: list[set[int]], question: Question) -> str:
+    """The name in the question that only this step, with those that it builds on, is about."""
+    own = {n}
+    for earlier in reversed(range(n + 1)):
+        own |= {number - 1 for number in needs[earlier]} if earlier in own else set()
+    here, elsewhere = (
+        stems_of(" ".join(t for at, t in enumerate(texts) if (at in own) is side)) for side in (True, False)
+    )
+    names = question.named or names_in(question.text)
+    return next((name for name in names if stems_of(name) <= here and not stems_of(name) <= elsewhere), "")

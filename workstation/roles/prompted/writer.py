@@ -1,0 +1,37 @@
+"""The prompted Writer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ingest.sentences import split_sentences
+from workstation.roles.built_in.writer import BuiltInWriter
+from workstation.roles.prompted import prompts
+from workstation.roles.prompted.calls import Caller
+from workstation.roles.protocols import Draft
+from workstation.text.language import language_of
+from workstation.text.sentences import Sentence
+
+TOKENS_A_SENTENCE = 45
+
+_MARKS = re.compile(r"\s*\[[\d, ]+\]")
+_AFTER_THE_STOP = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)")
+
+
+@dataclass(frozen=True)
+class PromptedWriter:
+    caller: Caller
+    built_in: BuiltInWriter
+
+    def write(self, question: str, sentences: Sequence[Sentence], most: int) -> list[Draft]:
+        language = "English" if language_of(question) == "en" else "the language of the question"
+        task = prompts.WRITE.format(language=language, most=most)
+        said = self.caller.say("summary", prompts.about(sentences, question, task, TOKENS_A_SENTENCE * most))
+        if said is None:
+            return self.built_in.write(question, sentences, most)
+        text = _AFTER_THE_STOP.sub(r"\2\1", said.text)
+        drafts = [
+            Draft(_MARKS.sub("", one), prompts.positions(re.findall(r"\d+", "".join(_MARKS.findall(one))), sentences))
+            for one in (text[start:end] for start, end in split_sentences(text))
+        ]
+        return (drafts if said.whole else drafts[:-1])[:most]

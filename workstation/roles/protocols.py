@@ -1,0 +1,102 @@
+"""What each role is asked, and the values that pass between the roles and the loop."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from workstation.core.claims import Stance
+from workstation.text.questions import Question
+from workstation.text.sentences import Sentence
+
+Form = Literal["fact", "yes_no", "account", "list", "documents", "survey"]
+"""What an answer looks like: a few words; yes or no; a reason or a procedure; items; files; many statements."""
+
+Join = Literal["each", "last", "earliest", "latest", "least", "most", "same", "formula", "interval"]
+"""How the answers to a step's parts make its own. Code does it."""
+
+# Chosen on the tuning claims: the lowest value at which under one unsupported claim in ten passes.
+SUPPORTED = 0.53
+CONTRADICTED = 0.4
+
+EARLIER_ANSWER = re.compile(r"#(\d)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One thing to find out. A plan is the question's own step, with the steps that it is made of."""
+
+    text: str
+    """In a part, `#1` stands for the answer to the first part."""
+    form: Form = "fact"
+    parts: tuple["Step", ...] = ()
+    join: Join | None = None
+    formula: str = ""
+    """Arithmetic over `s1`, `s2`…, the parts' answers. For an interval, its unit."""
+    label: str = ""
+    """What a part stands for: an option, a figure, a survey's dimension."""
+    setting: str = ""
+    """Words that the text leans on, and that a search needs too."""
+    indirect: bool = False
+    """It describes something that it does not name, so one passage is unlikely to answer it."""
+    by_model: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """What a Reader or a Judge makes of some sentences. No ids means "not stated here"."""
+
+    ids: tuple[int, ...] = ()
+    """Positions among the sentences, the most telling first."""
+    answer: str | None = None
+    sureness: float = 0.0
+    """From 0 to 1: how likely it is that the sentences do answer the question."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """The chances that a premise supports a statement, and that it contradicts it."""
+
+    supports: float = 0.0
+    contradicts: float = 0.0
+
+    @property
+    def stance(self) -> Stance:
+        if self.supports >= max(SUPPORTED, self.contradicts):
+            return "supports"
+        return "contradicts" if self.contradicts >= CONTRADICTED else "neutral"
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A written sentence, and the positions of the sentences that it rests on."""
+
+    text: str
+    ids: tuple[int, ...]
+
+
+class Planner(Protocol):
+    def plan(self, question: Question) -> Step: ...
+
+    def reword(self, question: str) -> list[str]:
+        """Queries in other words, for a step that found no answer."""
+
+
+class Reader(Protocol):
+    def read(self, question: str, sentences: Sequence[Sentence], form: Form = "fact") -> Pick:
+        """The sentences come the likeliest first."""
+
+    def capacity(self) -> int:
+        """How many words it is best given in the time that there is."""
+
+
+class Judge(Protocol):
+    def decide(self, question: str, sentences: Sequence[Sentence]) -> Pick:
+        """The answer to a closed question is "Yes" or "No"."""
+
+    def rule(self, statement: str, premise: str) -> Ruling: ...
+
+
+class Writer(Protocol):
+    def write(self, question: str, sentences: Sequence[Sentence], most: int) -> list[Draft]:
+        """An answer of at most so many sentences, in the question's language. It has yet to be checked."""
