@@ -19,58 +19,81 @@ from readers import Trial, is_right, trials
 
 from workstation.api import Workstation
 from workstation.roles import sureness
-from workstation.roles.built_in.judge import BuiltInJudge
+from workstation.roles.built_in.judge import SIGNS_OF_YES, BuiltInJudge
 from workstation.roles.built_in.kinds import kinds_of
 from workstation.roles.built_in.reader import BuiltInReader
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.prompted.judge import PromptedJudge
 from workstation.roles.prompted.reader import PromptedReader
-from workstation.roles.protocols import Form
+from workstation.roles.protocols import Form, Pick
 from workstation.runs.budget import Budget, Limits
 from workstation.runs.journal import Journal
 from workstation.runs.outbox import Outbox
 from workstation.text.questions import parse_question
+from workstation.text.sentences import set_out
 
 Row = dict[str, Any]
-RIDGE = 0.002
+RIDGE = 0.001
+# In words.
+SHORT = 3
+# More of these cannot make an answer less likely. A fit that says so has only learnt which set a case is from.
+NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "lead_margin", "agrees", "chance", "built_in"}
 
 
-def measured(trial: Trial, station: Workstation, prompted: bool) -> Iterator[tuple[str, sureness.Signs, str | None]]:
+def measured(trial: Trial, station: Workstation, prompted: bool) -> Iterator[tuple[str, sureness.Signs, Pick]]:
     scorers, question, sentences = station.models.encoders, trial.question, trial.sentences
     kind = kinds_of(parse_question(question), scorers)[0]
     form: Form = "account" if kind == "account" else "list" if kind == "list" else "fact"
     reader, judge = BuiltInReader(scorers), BuiltInJudge(scorers)
-    if prompted:
-        budget = Budget(Limits(1, 3600, 100_000, 1, 1))
-        caller = Caller(station.models.language_model()[0], budget, Journal(), Outbox(), threading.Event())
-        if kind == "yes_no":
-            yield "model_closed", PromptedJudge(caller, judge, scorers).measure(question, sentences) or {}, None
-        elif found := PromptedReader(caller, reader, scorers).measure(question, sentences, form):
-            yield "model", found[1], found[0].answer
+    model = station.models.language_model()[0] if prompted else None
+    caller = Caller(model, Budget(Limits(1, 3600, 100_000, 1, 1)), Journal(), Outbox(), threading.Event())
+    if prompted and kind == "yes_no":
+        by_model, (yes, settled) = PromptedJudge(caller, judge, scorers), judge.weigh(question, sentences) or (0.5, 0.5)
+        yield "model_closed", by_model.measure(question, sentences, settled), Pick()
+        if trial.kind == "closed":
+            yield "model_closed_yes", by_model.verdict(question, sentences, yes)[1], Pick()
+    elif prompted:
+        reading, own = PromptedReader(caller, reader, scorers), reader.read(question, sentences, form)
+        signs = reading.measure(question, sentences, own)
+        yield "model", signs, reading.answer(question, sentences, form, own) if trial.answers else Pick()
     elif kind == "yes_no":
-        model, signs = judge.measure(question, sentences)
-        yield model, signs, None
-        yield "entailment", {name: signs[name] for name in signs.keys() - {"lead", "firm"}}, None
+        name, signs = judge.measure(question, sentences)
+        for one in {name, "entailment"}:
+            own_signs = {key: value for key, value in signs.items() if key != "lead" or one == "closed"}
+            yield one, {key: value for key, value in own_signs.items() if key not in SIGNS_OF_YES}, Pick()
+            if trial.kind == "closed":
+                yield f"{one}_yes", {key: value for key, value in own_signs.items() if key in SIGNS_OF_YES}, Pick()
     else:
-        model, pick, signs = reader.measure(question, sentences, form)
-        yield model, signs, pick.answer
+        name, pick, signs = reader.measure(question, sentences, form)
+        yield name, signs, pick
         pick, signs = reader.by_span(question, sentences)
-        yield "span", signs, pick.answer
+        yield "span", signs, pick
 
 
-def fit(rows: list[Row], labels: list[bool]) -> dict[str, float]:
-    """Logistic regression, in which each set counts alike, and within it each outcome."""
-    names = sorted({name for row in rows for name in row["signs"]})
+def label(model: str, trial: Trial, pick: Pick) -> bool:
+    """A short answer that is not in the picked sentence counts as no answer. A long one may be worded otherwise."""
+    if model.endswith("_yes"):
+        return trial.answers[0] == "yes"
+    if trial.kind != "open" or not pick.ids or len(trial.answers[0].split()) > SHORT:
+        return trial.kind != "absent"
+    return is_right(set_out([trial.sentences[pick.ids[0]]]), trial.answers)
+
+
+def fit(rows: list[Row], left_out: frozenset[str] = frozenset()) -> dict[str, float]:
+    """Logistic regression, in which a large set counts for little more than a small one, and the outcomes alike."""
+    names = sorted({name for row in rows for name in row["signs"]} - left_out)
     x = np.array([[1.0, *(row["signs"].get(name, 0) for name in names)] for row in rows])
-    groups = [(row["case"].split("/")[0], label) for row, label in zip(rows, labels, strict=True)]
+    groups = [(row["case"].split("/")[0], row["label"]) for row in rows]
     share = np.array([Counter(groups)[group] ** -0.5 for group in groups])
-    y, weights = np.array(labels, dtype=float), np.zeros(len(names) + 1)
+    y, weights = np.array([row["label"] for row in rows], dtype=float), np.zeros(len(names) + 1)
     share = np.where(y, share / share[y == 1].sum(), share / share[y == 0].sum()) / 2
     for _ in range(50):
         chance = 1 / (1 + np.exp(-x @ weights))
         slope = x.T @ (share * (chance - y)) + RIDGE * weights
         weights -= np.linalg.solve((x.T * share * chance * (1 - chance)) @ x + RIDGE * np.eye(len(weights)), slope)
-    return dict(zip(["bias", *names], weights.round(2).tolist(), strict=True))
+    fitted = dict(zip(["bias", *names], weights.round(2).tolist(), strict=True))
+    against = [name for name in names if name in NEVER_AGAINST and fitted[name] < 0]
+    return fit(rows, left_out | {min(against, key=fitted.__getitem__)}) if against else fitted
 
 
 def main() -> None:
@@ -82,20 +105,15 @@ def main() -> None:
     arguments = parser.parse_args()
     with Workstation(profile=arguments.profile) as station, arguments.signs.open("a", encoding="utf-8") as file:
         for trial in (one for given in arguments.sets for one in trials(given, station, arguments.each)):
-            for model, signs, answer in measured(trial, station, bool(arguments.profile)):
-                row = {"model": model, "case": trial.name, "answers": trial.answers, "answer": answer, "signs": signs}
-                row |= {"kind": trial.kind, "right": is_right(answer or "", trial.answers or ["?"])}
+            for model, signs, pick in measured(trial, station, bool(arguments.profile)):
+                row = {"model": model, "case": trial.name, "label": label(model, trial, pick), "signs": signs}
+                row |= {"answers": trial.answers, "answer": pick.answer}
                 print(json.dumps(row), file=file, flush=True)
     by_model: dict[str, list[Row]] = defaultdict(list)
     lines = arguments.signs.read_text("utf-8").splitlines()
     for row in {(one["model"], one["case"]): one for one in map(json.loads, lines)}.values():
         by_model[row["model"]] += [row] if row["signs"] else []
-    fitted = dict(sureness.weights())
-    for model, rows in by_model.items():
-        fitted[model] = fit(rows, [row["kind"] != "absent" for row in rows])
-        if "closed" in model or model == "entailment":
-            closed = [row for row in rows if row["kind"] == "closed"]
-            fitted[f"{model}_yes"] = fit(closed, [row["answers"][0] == "yes" for row in closed])
+    fitted = sureness.weights() | {model: fit(rows) for model, rows in by_model.items()}
     tables = ("\n".join([f"[{name}]", *(f"{k} = {v}" for k, v in table.items())]) for name, table in fitted.items())
     text = "\n\n".join(("# Written by benchmarks/fit_sureness.py.", *tables)) + "\n"
     Path(sureness.__file__).with_suffix(".toml").write_text(text, "utf-8")

@@ -10,6 +10,7 @@ from workstation.core.scorers import Reply, Said
 from workstation.roles.prompted import prompts
 
 TASKS = {
+    "enough": (prompts.ENOUGH, prompts.MENTIONED),
     "read": tuple(prompts.READ.values()),
     "decide": (prompts.DECIDE,),
     "write": (prompts.WRITE.partition("{")[0],),
@@ -29,7 +30,7 @@ def number_of(words, prompt):
 
 
 def reads(words, answer):
-    return lambda prompt: f"{number_of(words, prompt)}: {answer}"
+    return lambda prompt: f"{answer} [{number_of(words, prompt)}]"
 
 
 class ScriptedModel:
@@ -57,7 +58,7 @@ class ScriptedModel:
 
     def say(self, prompt, *, seconds=None, cancel=None):
         text = self._reply(prompt, cancel)
-        return self._counted(Said(text), prompt, text)
+        return self._counted(Said(text, {re.match(r"\w*", text)[0]: 0.0}), prompt, text)
 
     def ask(self, prompt, shape, *, seconds=None, cancel=None, on_text=None):
         text = json.dumps(self._reply(prompt, cancel))

@@ -19,6 +19,8 @@ COMMON_NAME = 60
 ANCHORS, ANCHOR_WINDOW = 3, 0.25
 LEADS_A_CYCLE = 4
 CANDIDATES = 14
+# A lead no stronger than this is followed only for a question that is plainly a chain.
+WEAK = 0.12
 # A passage that has this share of the question, by the rarity of its words, needs no second one.
 WHOLE_QUESTION = 0.85
 # The least that a lead's passage must add of the question, for the two to be read together.
@@ -55,6 +57,9 @@ def new_leads(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: S
     has_others = bench.grows or (bench.shelf.size() > 1 and not work.scope.strict)
     if not (settings.follow_leads and ranked and has_others and work.step.form == "fact" and not work.question.aside):
         return []
+    # A chain starts from something that the question names or describes.
+    if not (work.step.indirect or work.question.named):
+        return []
     if not work.leads:
         is_covered = share(weights, stems_of(ranked[0].sentence.passage.in_context)) >= WHOLE_QUESTION
         mentions = () if is_covered and not work.step.indirect else _at_the_start(ranked, weights)
@@ -70,7 +75,8 @@ def new_leads(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: S
             covered = stems_of(" ".join(one.in_context for one in lead.path))
             missing = {word: weight for word, weight in weights.items() if word not in covered}
             leads[lead.name] = Lead(lead.name, lead.path, lead.strength * _promise(bench, lead, missing))
-    return sorted((lead for lead in leads.values() if lead.strength), key=lambda lead: -lead.strength)[:LEADS_A_CYCLE]
+    strong = (lead for lead in leads.values() if lead.strength > (0 if work.step.indirect else WEAK))
+    return sorted(strong, key=lambda lead: -lead.strength)[:LEADS_A_CYCLE]
 
 
 def bridges_of(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Bridge]:

@@ -15,6 +15,7 @@ OWN_LOGIT, PASSAGE_LOGIT = 0.025, 0.018
 LOOK_BACK = 6
 # A sentence this near the best in merit bears on the same point.
 BESIDE = 0.2
+MORE, MORE_IN_FULL = 2, 4
 LONGEST_LIST = 12
 
 PassagesOf = Callable[[str], Sequence[Passage]]
@@ -63,12 +64,18 @@ def choose(sentences: Sequence[Sentence], words: int) -> list[Sentence]:
     return chosen
 
 
-def around(picked: Sequence[Sentence], ranked: Sequence[Ranked], more: int) -> list[Sentence]:
-    """What goes with the first of the picked: the others, the list that it opens, and its document's next best."""
+def around(picked: Sequence[Sentence], ranked: Sequence[Ranked], *, told_in_full: bool) -> list[Sentence]:
+    """What goes with the first of the picked: the others, the list that it opens, and its document's next best.
+
+    An account that is `told_in_full` also goes on as its paragraph does.
+    """
     first = picked[0]
     own = [one for one in ranked if one.sentence.document.id == first.document.id]
     listed = [one.sentence for one in own if one.sentence.listed and one.sentence.lead_in == first.evidence]
     near = [one.sentence for one in own if one.merit >= own[0].merit - BESIDE and one.sentence not in picked]
+    paragraph = in_order([one.sentence for one in own if one.sentence.passage.id == first.passage.id])
+    following = [one for one in paragraph if one.id > first.id and one.lead_in == first.lead_in]
+    near = list(dict.fromkeys((*following[:1], *near)))[:MORE_IN_FULL] if told_in_full else near[:MORE]
     if first.passage.role == "table":
         near = []
-    return [one for one in in_order([first, *picked, *in_order(listed)[:LONGEST_LIST], *near[:more]]) if one != first]
+    return [one for one in in_order([first, *picked, *in_order(listed)[:LONGEST_LIST], *near]) if one != first]

@@ -91,11 +91,14 @@ def _read_first(
     if not pick.ids or pick.sureness < bench.settings.evidence.min_strength:
         return work
     picked = [sentences[n] for n in pick.ids]
-    answer = None if form == "account" else pick.answer
+    bridge = next((one for one in bridges if picked[0] in one.sentences), None)
+    # A part of a plan, or the end of a chain, is of no use without its few words.
+    is_quoted = form == "account" or (pick.loose and work.topic.author == "user" and not (bridge or work.step.indirect))
+    answer = None if is_quoted else pick.answer
     findings = (Finding(picked[0].evidence, picked[0].in_context, answer, pick.sureness),)
-    if bridge := next((one for one in bridges if picked[0] in one.sentences), None):
+    if bridge:
         return replace(work, outcome=_bridged(bench, work, findings[0], bridge))
-    besides = around(picked, ranked, more=4 if form == "account" else 2)
+    besides = around(picked, ranked, told_in_full=form == "account")
     return replace(
         work, findings=findings, outcome=Outcome(answer, pick.sureness, besides=tuple(one.evidence for one in besides))
     )

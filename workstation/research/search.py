@@ -17,6 +17,8 @@ NAMED_BONUS = 2.0
 LIKED_BONUS = 3.0
 # The reranker wants the question's own words, so this many of the search's best are read whatever it says.
 ALWAYS_READ = 4
+# If it gives nothing more than this, its order is chance, and only the search's counts.
+AT_A_LOSS = -7.0
 PER_NAMED_DOCUMENT = 2
 PER_LEAD = 3
 CHECKED_FOR_SUCCESSORS = 6
@@ -41,7 +43,12 @@ def _send(bench: Workbench, state: State, work: Work, query: Query) -> Work:
     hits = [hit for hit in hits if hit.passage.document.id not in state.excluded]
     merged = {hit.passage.id: hit for hit in (*hits, *work.hits)}
     work = replace(work, sent=(*work.sent, query), hits=tuple(sorted(merged.values(), key=lambda hit: -hit.score)))
-    useful = [hit.passage for hit in hits] if lead else _useful(bench, work, query, hits)
+    apt = [
+        hit
+        for hit in hits
+        if bench.is_versioned(hit.passage.document) or not work.scope.is_of_another_time(hit.passage)
+    ]
+    useful = [hit.passage for hit in apt] if lead else _useful(bench, work, query, apt)
     documents = tuple(dict.fromkeys(one.document for one in useful))
     bench.outbox.emit(Searched(query, len(hits), len(useful), documents=documents))
     via = {one.id: lead for one in useful if lead} | dict(work.via)
@@ -107,20 +114,16 @@ def _score(bench: Workbench, state: State, work: Work, found: list[Passage]) -> 
     ]
 
 
-def _useful(bench: Workbench, work: Work, query: Query, hits: list[Hit]) -> list[Passage]:
+def _useful(bench: Workbench, work: Work, query: Query, apt: list[Hit]) -> list[Passage]:
     settings = bench.settings.research
-    apt = [
-        hit
-        for hit in hits
-        if bench.is_versioned(hit.passage.document) or not work.scope.is_of_another_time(hit.passage)
-    ]
     fresh = sorted((hit for hit in apt if hit.passage.id not in work.useful), key=lambda hit: -hit.score)
     if work.gathers:
         # A broad question shares few words with what belongs in it, so its sentences are weighed one by one.
         return [hit.passage for hit in fresh]
     if settings.relevance_filter and fresh and not (query.documents and query.move == "follow"):
         floor = max(settings.relevance_threshold, work.hits[0].score - READING_WINDOW)
-        first = apt[:ALWAYS_READ] if query.move == "ask" else []
+        trusted = ALWAYS_READ if work.hits[0].score > AT_A_LOSS else settings.useful_per_query
+        first = apt[:trusted] if query.move == "ask" else []
         fresh = [hit for hit in fresh if hit.score >= floor or hit in first]
         rest = [hit for hit in fresh if hit not in first][: max(settings.useful_per_query - len(first), 0)]
         fresh = [hit for hit in fresh if hit in first or hit in rest]

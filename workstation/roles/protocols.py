@@ -51,6 +51,8 @@ class Pick:
     answer: str | None = None
     sureness: float = 0.0
     """From 0 to 1: how likely it is that the sentences do answer the question."""
+    loose: bool = False
+    """The answer's words are much less sure than its sentence."""
 
 
 @dataclass(frozen=True, slots=True)

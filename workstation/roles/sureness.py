@@ -11,6 +11,9 @@ from workstation.text.sentences import Sentence
 
 Signs = dict[str, float]
 
+# In words.
+A_SITUATION = 25
+
 
 def sureness(model: str, signs: Mapping[str, float]) -> float:
     """A logistic model of `sureness.toml`, which `benchmarks/fit_sureness.py` writes."""
@@ -20,8 +23,16 @@ def sureness(model: str, signs: Mapping[str, float]) -> float:
 
 def closeness(question: str, sentence: Sentence, scorers: Scorers) -> Signs:
     """How near the picked sentence is to the question, in meaning and in wording."""
-    cosine = scorers.embed([sentence.in_context])[0] @ scorers.embed([question], query=True)[0]
-    return {"cosine": float(cosine), "relevance": scorers.rerank(question, [sentence.in_context])[0] / 10}
+    cosine = float(scorers.embed([sentence.in_context])[0] @ scorers.embed([question], query=True)[0])
+    relevance = scorers.rerank(question, [sentence.in_context])[0] / 10
+    # A person who tells their situation gives the embedder much to go by, and the readers much to stumble on.
+    told = float(len(question.split()) > A_SITUATION)
+    return {"cosine": cosine, "relevance": relevance, "told": told, "told_cosine": told * 4 * (cosine - 0.5)}
+
+
+def second_opinion(chance: float) -> float:
+    """A built-in role's sureness, as a sign for a prompted one."""
+    return log_odds(chance) / 5
 
 
 def logistic(log_odds: float) -> float:

@@ -12,11 +12,16 @@ from workstation.text.answers import among, names_stand_in
 from workstation.text.language import can_check, language_of
 from workstation.text.names import name_stems, proper_names
 from workstation.text.quantities import CURRENCIES, Quantity, comparable, find_quantities, same_amount
+from workstation.text.questions import parse_question
 from workstation.text.sentences import Sentence, in_order, set_out
 from workstation.text.times import find_times, years_in
 from workstation.text.words import stems_of
 
-CLOSED = "{text}\n\nBased on the text above, {question}\n\nOPTIONS:\n- yes\n- no"
+CLOSED = "Text: {text}\n\nQuestion: {question}\n\nAnswer yes or no."
+# Given more sentences than these, the small models are right less often.
+DECIDING = 3
+# How near the sentences are to a question says whether they settle it, and not which way.
+SIGNS_OF_YES = ("lead", "entails", "contradicts")
 
 # The log-odds of each stance against "neither", from the entailment model's and the reranker's.
 _SUPPORTS = {"bias": 2.94, "entails": 0.6, "contradicts": -0.14, "relevance": 1.89}
@@ -36,28 +41,31 @@ class BuiltInJudge:
         self._scorers = scorers
 
     def decide(self, question: str, sentences: Sequence[Sentence]) -> Pick:
+        chances = self.weigh(question, sentences)
+        return yes_or_no((0,), *chances) if chances else Pick()
+
+    def weigh(self, question: str, sentences: Sequence[Sentence]) -> tuple[float, float] | None:
+        """The chances that the answer is yes, and that the sentences settle it at all."""
         model, signs = self.measure(question, sentences)
-        if not signs:
-            return Pick()
-        is_yes = sureness(f"{model}_yes", signs) >= 0.5
-        return Pick((0,), "Yes" if is_yes else "No", sureness(model, signs))
+        return (sureness(f"{model}_yes", signs), sureness(model, signs)) if signs else None
 
     def measure(self, question: str, sentences: Sequence[Sentence]) -> tuple[str, Signs]:
         """Which model of sureness applies, and what it needs. No model can read every language."""
-        scorers, text = self._scorers, set_out(in_order(sentences))
+        scorers, text = self._scorers, set_out(in_order(sentences[:DECIDING]))
         if not (can_check(question, scorers.languages) and can_check(text, scorers.languages)):
             return "", {}
-        verdict = scorers.entail([(set_out(in_order(sentences[:3])), question)])[0]
+        asking = parse_question(question).text
+        best, several = scorers.entail([(set_out(sentences[:1]), asking), (text, asking)])
         signs = closeness(question, sentences[0], scorers) | {
-            "entails": log_odds(verdict.entails) / 5,
-            "contradicts": log_odds(verdict.contradicts) / 5,
+            "neutral": log_odds(several.neutral) / 5,
+            "entails": log_odds(best.entails) / 5,
+            "contradicts": log_odds(best.contradicts) / 5,
         }
         if not scorers.can_generate or {language_of(question), language_of(text)} != {"en"}:
             return "entailment", signs
         replies = scorers.generate(CLOSED.format(text=text, question=question), ways=3, max_tokens=2)
         chances = {one.text.lower(): one.log_probability for one in reversed(replies)}
-        lead = (chances.get("yes", UNLIKELY) - chances.get("no", UNLIKELY)) / -UNLIKELY
-        return "closed", signs | {"lead": lead, "firm": abs(lead)}
+        return "closed", signs | {"lead": (chances.get("yes", UNLIKELY) - chances.get("no", UNLIKELY)) / -UNLIKELY}
 
     def rule(self, statement: str, premise: str) -> Ruling:
         if about_something_else(statement, premise):
@@ -79,6 +87,11 @@ class BuiltInJudge:
         if by_figures is not None:
             return Ruling(supports / total, max(contradicts / total, CONTRADICTED) if by_figures else 0.0)
         return Ruling(supports / total, contradicts / total)
+
+
+def yes_or_no(ids: tuple[int, ...], yes: float, settled: float) -> Pick:
+    """However surely the sentences settle it, the answer is no surer than the way in which they do."""
+    return Pick(ids, "Yes" if yes >= 0.5 else "No", min(settled, max(yes, 1 - yes)))
 
 
 def about_something_else(statement: str, premise: str) -> bool:

@@ -1,5 +1,6 @@
 """Tells what kind of answer a question wants, by its likeness to the examples in `examples.toml`."""
 
+import re
 import tomllib
 from importlib.resources import files
 from itertools import groupby, pairwise
@@ -8,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workstation.core.scorers import Scorers
-from workstation.text.questions import Question
+from workstation.text.questions import AUXILIARY, WH, Question
 from workstation.text.words import STOP_WORDS, plain_words
 
 # Kernel ridge regression. The embedder hears a question's subject more than its form, so the words weigh more, and
@@ -63,7 +64,13 @@ def kinds_of(question: Question, scorers: Scorers) -> list[str]:
     """Every kind, the likeliest first."""
     if scorers not in _LEARNT:
         _LEARNT[scorers] = Kinds(scorers)
-    return _LEARNT[scorers].rank(question.skeleton, scorers)
+    kinds, text = _LEARNT[scorers].rank(question.skeleton, scorers), question.skeleton
+    # Where grammar settles whether a question is closed, the examples do not.
+    if re.match(rf"(?i){WH}\b[^,]*$", text):
+        return sorted(kinds, key=lambda kind: kind == "yes_no")
+    if kinds[0] == "fact" and re.match(rf"(?i){AUXILIARY} (?!.*\b(?:{WH}|or)\b)", text):
+        return sorted(kinds, key=lambda kind: kind != "yes_no")
+    return kinds
 
 
 def _words(text: str) -> list[str]:

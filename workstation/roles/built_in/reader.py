@@ -1,11 +1,12 @@
 """The built-in Reader: the generator answers, and the span reader is its second witness, or its stand-in."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from workstation.core.scorers import Scorers
 from workstation.roles.protocols import Form, Pick
-from workstation.roles.sureness import Signs, clamp, closeness, sureness
+from workstation.roles.sureness import Signs, clamp, closeness, log_odds, logistic, sureness
 from workstation.text.answers import as_written, same_answer
 from workstation.text.language import language_of
 from workstation.text.sentences import Sentence, in_order, set_out
@@ -22,6 +23,8 @@ ANSWER_TOKENS = {"fact": 14, "account": 10, "list": 40}
 UNLIKELY, WIDEST_MARGIN = -4.0, 12.0
 # Below this margin the span reader sees nothing in a source, and the generator is not troubled with it.
 WORTH_A_LOOK = -1.0
+# The log-probability below which the sentence is a better answer than the words that were taken from it.
+LOOSE = -2.4
 
 
 class BuiltInReader:
@@ -61,15 +64,14 @@ class BuiltInReader:
                 break
         if not pick.ids:
             return "generator", pick, {}
-        signs = {
-            "margin": signs.get("margin", -1.0),
-            "refusal": max(refusal, UNLIKELY) / -UNLIKELY,
-            "chance": max(chance, UNLIKELY) / -UNLIKELY,
-            "agree": float(pick is not span and same_answer(pick.answer or "", span.answer or "")),
-            "figure": float(any(map(str.isdigit, pick.answer or ""))),
-            "long": float(form != "fact"),
-        }
-        return "generator", pick, signs | closeness(question, sentences[pick.ids[0]], self._scorers)
+        margin = signs.get("margin", -1.0)
+        agrees = pick is not span and same_answer(pick.answer or "", span.answer or "")
+        signs = _with_margin(margin, closeness(question, sentences[pick.ids[0]], self._scorers))
+        refuses = clamp(log_odds(math.exp(refusal)) / -UNLIKELY, -1, 1)
+        signs |= {"refuses": refuses, "told_refuses": signs["told"] * refuses, "agrees": float(agrees)}
+        signs["chance"] = math.exp(chance)
+        is_firm = chance > LOOSE or ((agrees or pick is span) and margin > 0)
+        return "generator", replace(pick, loose=not is_firm), signs
 
     def by_span(self, question: str, sentences: Sequence[Sentence]) -> tuple[Pick, Signs]:
         text = set_out(in_order(sentences))
@@ -79,8 +81,15 @@ class BuiltInReader:
             pick = find_answer(text[span.start : span.end], question, sentences, first=there)
             if pick.ids:
                 margin = clamp(span.margin / WIDEST_MARGIN, -1, 1)
-                return pick, {"margin": margin} | closeness(question, sentences[pick.ids[0]], self._scorers)
+                near = closeness(question, sentences[pick.ids[0]], self._scorers)
+                return replace(pick, loose=span.margin < WORTH_A_LOOK), _with_margin(margin, near)
         return Pick(), {}
+
+
+def _with_margin(margin: float, near: Signs) -> Signs:
+    """The span reader is a good judge only of a question in the text's own words, as the reranker tells them."""
+    literal = logistic(5 * near["relevance"])
+    return near | {"margin": margin, "literal": literal, "lead_margin": literal * max(margin, 0)}
 
 
 def find_answer(answer: str, question: str, sentences: Sequence[Sentence], *, first: Sequence[int] = ()) -> Pick:

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 
 from workstation.core.plain import one_line
 from workstation.core.scorers import Prompt, Scorers
-from workstation.roles.built_in.judge import BuiltInJudge, about_something_else, other_figure
+from workstation.roles.built_in.judge import BuiltInJudge, about_something_else, other_figure, yes_or_no
 from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
+from workstation.roles.prompted.reader import WORTH_ASKING
 from workstation.roles.protocols import CONTRADICTED, SUPPORTED, Pick, Ruling
-from workstation.roles.sureness import Signs, closeness, logistic, sureness
+from workstation.roles.sureness import Signs, logistic, second_opinion, sureness
 from workstation.text.language import can_check
 from workstation.text.sentences import Sentence
 
 # The model is asked about a statement only where the built-in ruling lies this near a threshold.
 CLOSE_CALL = 0.08
 LONGEST_PREMISE = 1200
+VERDICT_TOKENS = 48
 
 
 @dataclass(frozen=True)
@@ -25,19 +27,26 @@ class PromptedJudge:
     scorers: Scorers
 
     def decide(self, question: str, sentences: Sequence[Sentence]) -> Pick:
-        signs = self.measure(question, sentences)
-        if signs is None:
-            return self.built_in.decide(question, sentences)
-        return Pick(
-            (0,), "Yes" if sureness("model_closed_yes", signs) >= 0.5 else "No", sureness("model_closed", signs)
-        )
+        yes, settled = self.built_in.weigh(question, sentences) or (0.5, 0.5)
+        if signs := self.measure(question, sentences, settled):
+            if (settled := sureness("model_closed", signs)) < WORTH_ASKING:
+                return Pick()
+            ids, signs = self.verdict(question, sentences, yes)
+            if signs:
+                return yes_or_no(ids or (0,), sureness("model_closed_yes", signs), settled)
+        return self.built_in.decide(question, sentences)
 
-    def measure(self, question: str, sentences: Sequence[Sentence]) -> Signs | None:
-        said = self.caller.say("judge", prompts.about(sentences, question, prompts.DECIDE, 1))
+    def measure(self, question: str, sentences: Sequence[Sentence], settled: float) -> Signs:
+        """The built-in Judge's chance is the second witness. Empty if the model gave no reply."""
+        said = self.caller.say("judge", prompts.about(sentences, question, prompts.MENTIONED, 1))
+        return {"mentioned": prompts.lead_of(said), "built_in": second_opinion(settled)} if said else {}
+
+    def verdict(self, question: str, sentences: Sequence[Sentence], yes: float) -> tuple[tuple[int, ...], Signs]:
+        """The sentences that the model cites, and the signs of a yes."""
+        said = self.caller.say("answer", prompts.about(sentences, question, prompts.DECIDE, VERDICT_TOKENS))
         if said is None:
-            return None
-        lead = prompts.yes_odds(said) / -prompts.UNLIKELY
-        return {"lead": lead, "firm": abs(lead)} | closeness(question, sentences[0], self.scorers)
+            return (), {}
+        return prompts.cited(said.text, sentences), {"lead": prompts.lead_of(said), "built_in": second_opinion(yes)}
 
     def rule(self, statement: str, premise: str) -> Ruling:
         is_known = all(can_check(text, self.scorers.languages) for text in (statement, premise))

@@ -1,6 +1,5 @@
-"""The prompted Reader. The model names a sentence, and code fetches the words."""
+"""The prompted Reader. The model says whether the sentences answer, and with which; code fetches the words."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,14 +8,20 @@ from workstation.roles.built_in.reader import WORDS, BuiltInReader, find_answer
 from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.protocols import Form, Pick
-from workstation.roles.sureness import Signs, closeness, sureness
+from workstation.roles.sureness import Signs, second_opinion, sureness
 from workstation.text.answers import figures_stand_in, names_stand_in
+from workstation.text.language import can_check
 from workstation.text.sentences import Sentence, set_out
+from workstation.text.words import stems_of
 
 # A reading should take about this long, whatever the machine: a faster one reads more.
 SECONDS = 12.0
 MOST_WORDS = 1200
-ANSWER_TOKENS = {"fact": 28, "list": 56, "account": 10}
+ANSWER_TOKENS = {"fact": 36, "list": 64, "account": 12}
+# Less sure than this, the model is not asked for the answer, which it would make up.
+WORTH_ASKING = 0.3
+# A reply with so many of the question's words is a whole sentence, and the answer is a part of it.
+RESTATES = 2
 
 
 @dataclass(frozen=True)
@@ -29,34 +34,40 @@ class PromptedReader:
         return max(WORDS, min(self.caller.words_in(SECONDS), MOST_WORDS))
 
     def read(self, question: str, sentences: Sequence[Sentence], form: Form = "fact") -> Pick:
-        measured = self.measure(question, sentences, form)
-        if measured is None:
-            return self.built_in.read(question, sentences, form)
-        pick, signs = measured
-        return replace(pick, sureness=sureness("model", signs)) if pick.ids else pick
+        own = self.built_in.read(question, sentences, form)
+        if not (signs := self.measure(question, sentences, own)):
+            return own
+        chance = sureness("model", signs)
+        pick = self.answer(question, sentences, form, own) if chance >= WORTH_ASKING else own
+        return replace(pick, sureness=chance) if pick.ids else pick
 
-    def measure(self, question: str, sentences: Sequence[Sentence], form: Form = "fact") -> tuple[Pick, Signs] | None:
+    def measure(self, question: str, sentences: Sequence[Sentence], own: Pick) -> Signs:
+        """`own` is the built-in Reader's pick, which is the second witness. Empty if the model gave no reply."""
+        said = self.caller.say("judge", prompts.about(sentences, question, prompts.ENOUGH, 1))
+        # The built-in models say little about a language that they do not know.
+        chance = own.sureness if own.ids and can_check(question, self.scorers.languages) else 0.5
+        return {"enough": prompts.lead_of(said), "built_in": second_opinion(chance)} if said else {}
+
+    def answer(self, question: str, sentences: Sequence[Sentence], form: Form, own: Pick) -> Pick:
         said = self.caller.say("answer", prompts.about(sentences, question, prompts.READ[form], ANSWER_TOKENS[form]))
-        numbers = re.match(r"[\s\[\],]*\d{1,3}(?:[\s\[\],]+\d{1,3})*\]?(?![\d,])[:. ]*", said.text) if said else None
-        if not said or not numbers:
-            return None
-        ids = prompts.positions(re.findall(r"\d+", numbers[0]), sentences)
-        answer = said.text[numbers.end() :].strip(' ."“”')
-        pick = _checked(Pick(ids, answer), question, sentences) if form != "account" else Pick(ids)
-        if not pick.ids:
-            return Pick(), {}
-        signs = {"none": prompts.chance_of("0", said) / -prompts.UNLIKELY}
-        return pick, signs | closeness(question, sentences[pick.ids[0]], self.scorers)
+        if said is None:
+            return own
+        ids, words = prompts.cited(said.text, sentences), prompts.MARKS.sub("", said.text).strip(' ."“”')
+        if form == "account":
+            return Pick(ids) if ids else own
+        if form == "fact" and len(stems_of(words) & stems_of(question)) >= RESTATES:
+            spans = self.scorers.read(question, [words])[0]
+            words = words[spans[0].start : spans[0].end] if spans and spans[0].margin > 0 else words
+        found = find_answer(words, question, sentences, first=(*ids, *own.ids))
+        if found.ids:
+            return replace(found, ids=tuple(dict.fromkeys((*found.ids, *ids))))
+        if ids and said.whole and _is_made_of(words, question, [sentences[n] for n in ids]):
+            return Pick(ids, words)
+        return own if not ids or own.ids[:1] == ids[:1] else Pick(ids)
 
 
-def _checked(pick: Pick, question: str, sentences: Sequence[Sentence]) -> Pick:
-    """A model copies numbers well and words badly. An answer with a figure or a name of its own is not used."""
-    if not pick.ids:
-        return pick
-    named = [sentences[n] for n in pick.ids]
-    found = find_answer(pick.answer or "", question, sentences, first=pick.ids)
-    if found.ids:
-        return replace(found, ids=tuple(dict.fromkeys((*found.ids, *pick.ids))))
+def _is_made_of(answer: str, question: str, named: Sequence[Sentence]) -> bool:
+    """A model copies numbers well and words badly. An answer with a figure, a name or a word of its own is not used."""
     source = f"{set_out(named)} {question}"
-    stands = figures_stand_in(pick.answer or "", source) and names_stand_in(f"by {pick.answer}", source)
-    return pick if pick.answer and stands else replace(pick, answer=None)
+    has_its_words = bool(stems_of(answer)) and stems_of(answer) <= stems_of(source)
+    return has_its_words and figures_stand_in(answer, source) and names_stand_in(f"by {answer}", source)

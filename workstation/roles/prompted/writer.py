@@ -14,7 +14,6 @@ from workstation.text.sentences import Sentence
 
 TOKENS_A_SENTENCE = 45
 
-_MARKS = re.compile(r"\s*\[[\d, ]+\]")
 _AFTER_THE_STOP = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)")
 
 
@@ -31,7 +30,7 @@ class PromptedWriter:
             return self.built_in.write(question, sentences, most)
         text = _AFTER_THE_STOP.sub(r"\2\1", said.text)
         drafts = [
-            Draft(_MARKS.sub("", one), prompts.positions(re.findall(r"\d+", "".join(_MARKS.findall(one))), sentences))
+            Draft(prompts.MARKS.sub("", one), prompts.cited(one, sentences))
             for one in (text[start:end] for start, end in split_sentences(text))
         ]
         return (drafts if said.whole else drafts[:-1])[:most]
