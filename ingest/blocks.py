@@ -1,12 +1,21 @@
 """What a format's reader is given, and what it hands back before passages are cut."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from ingest.decode import WESTERN, decode_as, encoding_of
 from ingest.document import Place, Role
 from ingest.limits import Limits
 
 NOWHERE = Place()
+
+
+@dataclass(slots=True)
+class Unpacked:
+    """What has come out of one zip file and of all that are inside it."""
+
+    size: int = 0
+    files: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +26,27 @@ class Source:
     progress: Callable[[], None]
     """Called after each page, sheet or message, so that a long file is not taken for one that hangs."""
     charset: str | None = None
+    depth: int = 0
+    """How many attachments deep it lies."""
+    archives: int = 0
+    """How many of those are archives."""
+    unpacked: Unpacked | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    def warn(self, warning: str) -> None:
+        """Names something that was not read. It continues the file's name: "has a picture that…"."""
+        self.warnings.append(warning)
+
+    def text(self, declared: str | None = None) -> str:
+        """`declared` is the charset that the file's own markup names."""
+        declared = self.charset or declared
+        encoding = encoding_of(self.data, declared)
+        text = decode_as(self.data, encoding)
+        if not declared and not encoding.startswith("utf") and encoding != WESTERN:
+            self.warn(f"names no encoding and was read as {encoding}; if letters are wrong, save it as UTF-8")
+        elif "\ufffd" in text:
+            self.warn("has characters that could not be decoded, shown as \ufffd")
+        return text
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +84,8 @@ class Attachment:
     name: str
     data: bytes
     media_type: str | None = None
+    refusal: str = ""
+    """Why its data could not be had."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,4 +100,6 @@ class Parsed:
     fields: dict[str, str] = field(default_factory=dict, hash=False)
     links: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    attachments: Sequence[Attachment] = ()
+    attachments: Iterable[Attachment] = ()
+    is_legible: bool = True
+    """False for a page that shows text which cannot be read. It is kept for its warning, even with no passages."""

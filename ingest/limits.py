@@ -13,6 +13,15 @@ class Limits:
     """For formats that are all text, which cost many times their size in memory."""
     unpacked_bytes: int = 2048 * MEGABYTE
     """The parts of an Office file or e-book, together."""
+    archive_bytes: int = 500 * MEGABYTE
+    """The files in a zip archive, with those of the archives inside it. An export of a wiki is tens of megabytes."""
+    archive_files: int = 10_000
+    archive_depth: int = 3
+    """Archives within archives. Exports that come in parts reach two."""
+    elements: int = 5_000_000
+    """In one XML file or part, other than a sheet. Word writes about a thousand for a page."""
+    paragraphs: int = 500_000
+    """In a Word document, counting each cell of a table."""
     cells: int = 20_000_000
     """In one sheet. Excel's million rows, at twenty columns."""
     nesting: int = 8

@@ -8,11 +8,11 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path, PurePath
 
-from ingest.blocks import Attachment, Parsed, Source
+from ingest.blocks import Attachment, Parsed, Source, Unpacked
 from ingest.decode import one_line
 from ingest.document import Document, Unreadable
 from ingest.formats.registry import Format, format_by_media_type, format_by_name
-from ingest.formats.sniff import true_format
+from ingest.formats.sniff import PEEK_BYTES, SIGNATURES, text_format, true_format
 from ingest.limits import DEFAULT_LIMITS, Limits, describe_size
 from ingest.metadata import describe
 from ingest.passages import assemble
@@ -20,8 +20,24 @@ from ingest.roles import mark_roles, take_header
 
 
 def is_supported(path: Path) -> bool:
-    """By name alone. The lock and resource files that Office and macOS leave beside a document are not documents."""
-    return format_by_name(path.name) is not None and not path.name.startswith(("~$", "._"))
+    """By its name, or else by its first bytes. Office's lock files and macOS's resource files are not documents."""
+    if path.name.startswith(("~$", "._")):
+        return False
+    if format_by_name(path.name):
+        return True
+    try:
+        return path.is_file() and _begins_as_document(path)
+    except OSError:
+        return True  # reading it will name the cause
+
+
+def _begins_as_document(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(PEEK_BYTES)
+    if start.startswith(SIGNATURES):
+        # Programs and their data are often zip files too, under endings of their own.
+        return not path.suffix or start.startswith(b"%PDF-")
+    return text_format(start) is not None
 
 
 def read_file(
@@ -36,7 +52,7 @@ def read_file(
         data = path.read_bytes()
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror or error}") from error
-    documents = _read(Source(data, path.name, limits, progress), None, None, 0)
+    documents = _read(Source(data, path.name, limits, progress), None, None)
     main = documents[0]
     if main.meta.date is None and status.st_mtime > 0:
         day = date.fromtimestamp(status.st_mtime).isoformat()
@@ -48,7 +64,7 @@ def read_bytes(
     data: bytes, name: str, *, media_type: str | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> list[Document]:
     """`media_type` is a Content-Type, with its charset if it has one. Raises `Unreadable`."""
-    return _read(Source(data, name, limits, lambda: None), media_type, None, 0)
+    return _read(Source(data, name, limits, lambda: None), media_type, None)
 
 
 def _check_size(size: int, format: Format | None, limits: Limits) -> None:
@@ -65,6 +81,7 @@ def _choose_format(source: Source, media_type: str | None) -> Format:
     claimed = named if named and (typed is None or (typed.name == "text" and named.is_text)) else typed
     _check_size(len(source.data), claimed, source.limits)
     if format := true_format(source, claimed):
+        _check_size(len(source.data), format, source.limits)
         return format
     raise Unreadable(f"is of a kind that cannot be read ({PurePath(source.name).suffix or media_type or 'unknown'})")
 
@@ -85,40 +102,43 @@ def _refusing(format: Format) -> Iterator[None]:
         raise Unreadable(f"could not be read as {format.name}, and may be damaged ({cause})") from error
 
 
-def _read(source: Source, media_type: str | None, part: str | None, depth: int) -> list[Document]:
-    if depth > source.limits.nesting:
+def _read(source: Source, media_type: str | None, part: str | None) -> list[Document]:
+    if source.depth > source.limits.nesting:
         raise Unreadable(f"is nested more than {source.limits.nesting} attachments deep")
-    format = _choose_format(source, media_type)
     charset = re.search(r"charset=[\"']?([\w-]+)", media_type or "", re.I)
+    unpacked = source.unpacked or (Unpacked() if source.data.startswith(b"PK") else None)
+    source = replace(source, charset=charset[1] if charset else None, unpacked=unpacked, warnings=[])
+    format = _choose_format(source, media_type)
     read = format.reader()
     with _refusing(format):
-        parsed = read(replace(source, charset=charset[1] if charset else None))
+        parsed = read(source)
         source.progress()
         blocks, fields = take_header(parsed.blocks)
         fields |= {one_line(name).lower(): one_line(value) for name, value in parsed.fields.items()}
         blocks = mark_roles(blocks)
         text, passages = assemble(blocks, part)
         meta = describe(parsed, blocks, fields, source.name, format.name)
-    children, failures = _read_attachments(source, parsed, part, depth)
-    warnings = (*parsed.warnings, *failures)
-    if not passages and not children:
+    children = _read_attachments(replace(source, archives=source.archives + (format.name == "zip")), parsed, part)
+    warnings = tuple(dict.fromkeys((*parsed.warnings, *source.warnings)))
+    if not passages and not children and parsed.is_legible:
         raise Unreadable("; ".join(warnings[:3]) or "holds no text")
     return [Document(text, meta, passages, part, warnings), *children]
 
 
-def _read_attachments(source: Source, parsed: Parsed, part: str | None, depth: int) -> tuple[list[Document], list[str]]:
+def _read_attachments(source: Source, parsed: Parsed, part: str | None) -> list[Document]:
     documents: list[Document] = []
-    failures: list[str] = []
     taken: dict[str, int] = {}
     for attachment in parsed.attachments:
         name = _unique_name(attachment, taken)
-        inner = replace(source, data=attachment.data, name=attachment.name, charset=None)
+        inner = replace(source, data=attachment.data, name=attachment.name, depth=source.depth + 1)
         try:
-            documents += _read(inner, attachment.media_type, f"{part} › {name}" if part else name, depth + 1)
+            if attachment.refusal:
+                raise Unreadable(attachment.refusal)
+            documents += _read(inner, attachment.media_type, f"{part} › {name}" if part else name)
         except Unreadable as error:
-            failures.append(f"“{name}” {error}")
+            source.warn(f"“{name}” {error}")
         source.progress()
-    return documents, failures
+    return documents
 
 
 def _unique_name(attachment: Attachment, taken: dict[str, int]) -> str:

@@ -18,6 +18,7 @@ _CSL_TYPE = re.compile(
     r'"type"\s*:\s*"(?:article[\w-]*|book|chapter|paper-conference|report|thesis|webpage|manuscript|document|dataset'
     r'|post[\w-]*|entry[\w-]*|legal_case|legislation|patent|speech|standard|software)"'
 )
+_TAGS = re.compile(r"</?(?:i|b|em|strong|sub|sup|span|sc|scp)\b[^<>]*>")
 # Fewer letters than this, as in "Introduction", do not identify a work.
 _SHORTEST_TITLE = 20
 
@@ -147,9 +148,10 @@ def _from_bibtex(text: str) -> list[Reference]:
 
 def _without_latex(text: str) -> str:
     if "\\" in text or "$" in text:
-        from pylatexenc.latex2text import LatexNodes2Text
+        from ingest.formats.latex_text import latex_to_text
 
-        text = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", text))
+        text = latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", text))
+    text = _TAGS.sub("", text)
     return one_line(text.replace("{", "").replace("}", "").replace("---", "—").replace("--", "–"))
 
 
@@ -190,7 +192,7 @@ def _csl_reference(item: dict[str, Any]) -> Reference:
     parts = ("literal", "given", "dropping-particle", "non-dropping-particle", "family")
     return Reference(
         key="" if "://" in key else key,
-        title=one_line(re.sub(r"</?(?:i|b|sub|sup|span)\b[^<>]*>", "", str(item.get("title") or ""))),
+        title=one_line(_TAGS.sub("", str(item.get("title") or ""))),
         authors=tuple(
             one_line(" ".join(str(person.get(part) or "") for part in parts))
             for person in (people if isinstance(people, list) else [])

@@ -17,6 +17,7 @@ from ingest.read import read_file
 
 # The pool stops a worker that hangs. This later alarm is for one that hangs after the pool's process has died.
 _GRACE_SECONDS = 10
+_STD_INPUT_HANDLE = -10
 
 
 def main() -> None:
@@ -26,16 +27,29 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     requests: queue.SimpleQueue[tuple[Path, Limits]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(_take_stdin(), requests), daemon=True).start()
     while True:
         _serve(*requests.get(), replies)
 
 
-def _listen(requests: queue.SimpleQueue[tuple[Path, Limits]]) -> None:
+def _take_stdin() -> BinaryIO:
+    """On Windows, loading a library such as numpy waits for ever while another thread reads standard input."""
+    pipe = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        ctypes.windll.kernel32.SetStdHandle(_STD_INPUT_HANDLE, ctypes.c_void_p(msvcrt.get_osfhandle(0)))
+    return pipe
+
+
+def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[tuple[Path, Limits]]) -> None:
     """The pipe closes when the parent ends, however it ends."""
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(pipe))
     finally:
         os._exit(0)
 

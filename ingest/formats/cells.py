@@ -3,9 +3,12 @@
 import re
 from datetime import date, datetime, time, timedelta
 
+from ingest.blocks import Paragraph
+from ingest.document import Place, Unreadable
 from ingest.formats.grid import is_figure
+from ingest.formats.number_formats import format_number
 
-_CURRENCY = re.compile(r"[£€¥₹]|(?<!\[)\$|(?<=\[\$)[A-Z]{3}")
+_LONGEST_LABEL = 60
 
 
 def cell_text(value: object, number_format: str = "General") -> str:
@@ -24,19 +27,30 @@ def cell_text(value: object, number_format: str = "General") -> str:
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     if not isinstance(value, int | float):
         return str(value)
-    first = number_format.partition(";")[0]
-    if "%" in re.sub(r'"[^"]*"|[\\_].', "", first):
-        return f"{_number(value * 100)}%"
-    if re.fullmatch("00+", first) and value == int(value):
-        return f"{int(value):0{len(first)}}"
-    if currency := _CURRENCY.search(first):
-        return f"{'-' * (value < 0)}{currency[0]}{' ' * currency[0].isalpha()}{_number(abs(value))}"
-    return _number(value)
+    return format_number(value, number_format or "General")
 
 
-def _number(value: float) -> str:
-    # Spreadsheets keep 15 digits; beyond them lies the noise of binary fractions.
-    return str(value) if isinstance(value, int) else f"{value:.15g}"
+def cell_comment(rows: list[list[str]], sheet: str, row: int, column: int, author: str, text: str) -> Paragraph:
+    """It names the row's label and the cell's value, without which it would be about nothing."""
+    cells = rows[row] if row < len(rows) else []
+    about = dict.fromkeys(filter(None, [next(filter(None, cells), ""), *cells[column : column + 1]]))
+    by = f" by {author}" if author else ""
+    on = f" on {', '.join(words[:_LONGEST_LABEL] for words in about)}" if about else ""
+    said = " ".join(text.strip().removeprefix(f"{author}:").split())
+    return Paragraph(f"Comment{by}{on}: {said}" if said else "", at=Place(sheet=sheet, row=row + 1))
+
+
+def put_cell(rows: list[list[str]], row: int, column: int, text: str, most_cells: int) -> None:
+    """Adds to what the cell holds."""
+    check_cells(row + column, most_cells)
+    rows += [[] for _ in range(row + 1 - len(rows))]
+    rows[row] += [""] * (column + 1 - len(rows[row]))
+    rows[row][column] = f"{rows[row][column]} {text}".strip()
+
+
+def check_cells(count: int, most: int) -> None:
+    if count > most:
+        raise Unreadable(f"has a sheet of more than {most:,} cells; split it into parts")
 
 
 def fill_down(rows: list[list[str]], top: int, bottom: int, column: int) -> None:

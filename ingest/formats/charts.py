@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ingest.blocks import Block, Paragraph, Table
 from ingest.document import Place
 from ingest.formats.cells import cell_text
+from ingest.formats.drawn_text import drawn_lines
 from ingest.formats.package import Element, Package, attribute, tag
 
 
@@ -15,7 +16,7 @@ def drawing_blocks(package: Package, part: str, holder: Element, at: Place) -> I
         if tag(link) == "chart":
             yield _chart(root, at)
         else:
-            yield from (Paragraph(_words(paragraph), at=at) for paragraph in root.iter("{*}p"))
+            yield from (Paragraph(line, at=at) for line in drawn_lines(root))
 
 
 def _chart(root: Element, at: Place) -> Table:
@@ -25,7 +26,7 @@ def _chart(root: Element, at: Place) -> Table:
     names = [series.findtext("{*}tx//{*}v") or "" for series in all_series]
     indexes = sorted({index for column in columns for index in column})
     rows = [[labels.get(index, ""), *(column.get(index, "") for column in columns)] for index in indexes]
-    titles = filter(None, (_words(title) for title in root.iter("{*}title")))
+    titles = filter(None, (" ".join(drawn_lines(title)) for title in root.iter("{*}title")))
     return Table(["", *names], rows, ". ".join(titles) or "Chart", at)
 
 
@@ -38,7 +39,3 @@ def _points(series: Element, *names: str) -> dict[int, str]:
             is_number = number_format and value.lstrip("-").replace(".", "", 1).isdecimal()
             points.setdefault(int(point.get("idx", 0)), cell_text(float(value), number_format) if is_number else value)
     return points
-
-
-def _words(element: Element) -> str:
-    return "".join(text.text or "" for text in element.iter("{*}t") if not len(text))

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 
 from ingest.blocks import Parsed, Source
-from ingest.decode import decode
 from ingest.document import Place, Unreadable
 from ingest.formats.grid import sheet_blocks
 
@@ -16,7 +15,7 @@ _SAMPLE_CHARACTERS = 65536
 
 
 def read(source: Source) -> Parsed:
-    text = decode(source.data, source.charset).replace("\x00", "")
+    text = source.text().replace("\x00", "")
     # As copied from a chat or a wiki. The blank line keeps the rows' numbers.
     text = re.sub(r"\A```\w*(\n.*\n)```\s*\Z", r"\1", text, flags=re.S)
     if hint := re.match(r'"?sep=(.)"?[;,\t]*\n', text):

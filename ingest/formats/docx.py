@@ -9,29 +9,32 @@ from collections.abc import Iterator
 from ingest.blocks import Block, Heading, Paragraph, Parsed, Source
 from ingest.document import Place, Role, Unreadable
 from ingest.formats.charts import drawing_blocks
+from ingest.formats.choices import spell_out
+from ingest.formats.embedded import embedded_files, merged_blocks, warn_of_pictures
 from ingest.formats.grid import is_figure, table_blocks
 from ingest.formats.package import Element, Package, attribute, stored_properties, tag
 from ingest.formats.word_numbering import Numbering, setting
-from ingest.superscripts import raised
+from ingest.formats.word_runs import NOTES, Runs, is_on
 
-_NOT_TEXT = frozenset({"del", "moveFrom", "pPr", "rPr", "Fallback", "txbxContent", "rt"})
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_NOTES = {"footnote": "Footnote", "endnote": "Endnote", "comment": "Comment"}
 _LONGEST_BOLD_HEADING = 80
 # Below Word's nine outline levels.
 _BOLD_HEADING_LEVEL = 10
 
 
 def read(source: Source) -> Parsed:
-    package = Package(source.data)
+    package = Package(source)
     main = next(iter(package.related_of_kind("", "officeDocument")), "word/document.xml")
     if (body := package.xml(main).find("{*}body")) is None:
         raise Unreadable("is damaged: its main text is missing")
+    if body.xpath("count(.//*[local-name()='p'])") > source.limits.paragraphs:
+        raise Unreadable(f"has more than {source.limits.paragraphs:,} paragraphs; split it into parts")
     reader = _Reader(package, main, body)
-    blocks = list(reader.blocks(body))
+    blocks = spell_out(reader.blocks(body))
     margins = [text for kind in ("header", "footer") for text in reader.margin_texts(kind)]
     blocks += [Paragraph(text, "boilerplate") for text in dict.fromkeys(margins)] if blocks else []
-    return Parsed(blocks, title=reader.title, **stored_properties(package.xml("docProps/core.xml")))
+    warn_of_pictures(source, body.iter("{*}extent"))
+    properties = stored_properties(package.xml("docProps/core.xml"))
+    return Parsed(blocks, title=reader.title, attachments=embedded_files(package, [main]), **properties)
 
 
 class _Reader:
@@ -39,18 +42,21 @@ class _Reader:
         self._package, self._main = package, main
         self._styles = {attribute(style, "styleId"): style for style in self._part("styles").iter("{*}style")}
         self._numbering = Numbering(self._part("numbering"))
-        self._notes = {(kind, attribute(note, "id")): note for kind in _NOTES for note in self._part(f"{kind}s")}
-        self._cited: list[tuple[str, str]] = []
-        self._counts = dict.fromkeys(_NOTES, 0)
+        self._notes = {(kind, attribute(note, "id")): note for kind in NOTES for note in self._part(f"{kind}s")}
+        self._runs = Runs(self._styles, package.source)
+        self._counts = dict.fromkeys(NOTES, 0)
         # Word notes where it last broke the pages. Files from other programs have no pages to give.
         self._page = 1 if body.find(".//{*}lastRenderedPageBreak") is not None else None
         self._caption = ""
         self.title = ""
 
     def blocks(self, parent: Element) -> Iterator[Block]:
-        for child in _children(parent, "p", "tbl"):
-            yield from self._paragraph(child) if tag(child) == "p" else self._table(child)
-            yield from self._cited_notes()
+        for child in _children(parent, "p", "tbl", "altChunk"):
+            if tag(child) == "altChunk":
+                yield from merged_blocks(self._package, self._main, attribute(child, "id"))
+            elif len(child):
+                yield from self._paragraph(child) if tag(child) == "p" else self._table(child)
+                yield from self._cited_notes()
 
     def margin_texts(self, kind: str) -> Iterator[str]:
         for part in self._package.related_of_kind(self._main, kind):
@@ -70,7 +76,7 @@ class _Reader:
         return value
 
     def _numbered_text(self, paragraph: Element) -> str:
-        text = self._text(paragraph).strip()
+        text = self._runs.text(paragraph).strip()
         if text and (list_id := self._inherited(paragraph, "pPr/numPr/numId")):
             return self._numbering.next_label(list_id, int(self._inherited(paragraph, "pPr/numPr/ilvl") or 0)) + text
         return text
@@ -112,7 +118,7 @@ class _Reader:
         for row in rows:
             cells = [""] * int(setting(row, "trPr/gridBefore", "0"))
             for cell in _children(row, "tc"):
-                text = self._all_text(cell)
+                text = self._all_text(cell) if cell.find("{*}tcPr/{*}cellDel") is None else ""
                 merge = cell.find("{*}tcPr/{*}vMerge")
                 if merge is not None and attribute(merge, "val") != "restart" and grid:
                     above = "".join(grid[-1][len(cells) : len(cells) + 1])
@@ -127,35 +133,19 @@ class _Reader:
 
     def _cited_notes(self) -> Iterator[Block]:
         """Straight after the paragraph that cites them, whose meaning they often change."""
-        cited, self._cited = self._cited, []
+        cited, self._runs.cited = self._runs.cited, []
         for kind, identifier in cited:
             if (note := self._notes.pop((kind, identifier), None)) is not None:
                 self._counts[kind] += 1
                 label = f"by {attribute(note, 'author')}" if kind == "comment" else self._counts[kind]
-                yield Paragraph(f"{_NOTES[kind]} {label}: {self._all_text(note)}", at=Place(page=self._page))
+                if text := self._all_text(note):
+                    yield Paragraph(f"{NOTES[kind]} {label}: {text}", at=Place(page=self._page))
 
     def _all_text(self, parent: Element) -> str:
         texts = []
         for paragraph in _children(parent, "p"):
             texts += [self._numbered_text(paragraph), *map(self._all_text, _children(paragraph, "txbxContent"))]
         return "\n".join(filter(None, texts))
-
-    def _text(self, element: Element) -> str:
-        pieces = []
-        for child in element:
-            name = tag(child)
-            if name == "t":
-                pieces.append(child.text or "")
-            elif name in _CHARACTERS:
-                pieces.append(_CHARACTERS[name])
-            elif name.removesuffix("Reference") in _NOTES:
-                self._cited.append((name.removesuffix("Reference"), attribute(child, "id")))
-            elif name not in _NOT_TEXT and not (name == "r" and _is_on(child, "vanish")):
-                text = self._text(child)
-                pieces.append(
-                    raised(text) if name == "r" and setting(child, "rPr/vertAlign") == "superscript" else text
-                )
-        return "".join(pieces)
 
 
 def _children(parent: Element, *names: str) -> Iterator[Element]:
@@ -167,11 +157,6 @@ def _children(parent: Element, *names: str) -> Iterator[Element]:
             yield from _children(child, *names)
 
 
-def _is_on(run: Element, switch: str) -> bool:
-    found = run.find(f"{{*}}rPr/{{*}}{switch}")
-    return found is not None and attribute(found, "val") not in ("0", "false", "off")
-
-
 def _is_bold(element: Element) -> bool:
     runs = [run for run in element.iter("{*}r") if (run.findtext("{*}t") or "").strip()]
-    return bool(runs) and all(_is_on(run, "b") for run in runs)
+    return bool(runs) and all(is_on(run.find("{*}rPr/{*}b")) for run in runs)

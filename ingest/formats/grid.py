@@ -8,11 +8,20 @@ from itertools import zip_longest
 
 from ingest.blocks import NOWHERE, Block, Paragraph, Table
 from ingest.document import Place
+from ingest.formats.side_by_side import separate
 from ingest.roles import is_header_name
 
 Row = Sequence[str]
 
-_FIGURE = re.compile(r"[-+−–(]?\s?[$£€¥]?\s?[-−(]?\d[\d.,'’ ]*(?:[eE][-+]?\d+)?\s?[%$£€]?\)?%?")
+_CURRENCY = (
+    r"[A-Z]{0,3}[$£€¥₹₩₽₺₪₫₱₦฿]|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|BRL|MXN|ZAR|[SND][EOK]K|PLN|kr\.?|zł|Kč|Fr\."
+)
+_MEASURE = r"[kKM]|bn|[kmµ]?g|[kcm]?m[²³]?|km/h|m?l|[kMG]Wh?|°[CF]?|h|t|lbs?"
+# A year before a currency or a unit, as in "2024 EUR", is a header.
+_FIGURE = re.compile(
+    rf"(?!(?:19|20)\d\d [^\W\d])[-+−–(]?\s?(?:{_CURRENCY})?\s?[-−(]?\d[\d.,'’ ]*(?:[eE][-+]?\d+)?"
+    rf"\s?(?:%|{_CURRENCY}|(?<= )(?:{_MEASURE}))?\)?[%-]?"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT = re.compile(
     r"(?!n/?a$|nan$|inf$|tb[acd]$|nil$|none$|null$|yes$|no$)[(\[]?(?:[^\W\d]|[$£€¥%°/.' -]|000){1,7}[)\]]?", re.I
@@ -30,7 +39,11 @@ def is_figure(cell: str) -> bool:
 
 def sheet_blocks(grid: Sequence[Row], at: Place = NOWHERE, caption: str = "") -> list[Block]:
     """`at.row`, if set, is the number of the grid's first row. `caption` serves for a table with no title above it."""
-    rows = [[cell.strip() for cell in row] for row in grid]
+    parts = separate([[cell.strip() for cell in row] for row in grid], is_figure)
+    return [block for first, rows in parts for block in _stacked_blocks(rows, _shift(at, first), caption)]
+
+
+def _stacked_blocks(rows: list[list[str]], at: Place, caption: str) -> list[Block]:
     blocks: list[Block] = []
     start = 0
     while start < len(rows):
@@ -62,7 +75,7 @@ def table_blocks(grid: Sequence[Row], at: Place = NOWHERE, caption: str = "", ha
         return [Paragraph(_as_line(row), at=at) for row in rows]
     if len(rows) == 1:
         return [Table((), rows, caption, at)]
-    return sheet_blocks(rows, at, caption)
+    return _stacked_blocks(rows, at, caption)
 
 
 def _is_form(rows: list[list[str]]) -> bool:

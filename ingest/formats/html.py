@@ -12,35 +12,22 @@ from lxml.etree import ParserError
 
 from ingest.blocks import Block, Heading, Paragraph, Parsed, Source
 from ingest.dates import first_date
-from ingest.decode import decode
 from ingest.document import Role
+from ingest.formats.choices import spell_out
 from ingest.formats.grid import is_figure, table_blocks
+from ingest.formats.html_marks import apply_marks
 from ingest.formats.package import Element
-from ingest.superscripts import raised
+from ingest.formats.symbols import UNKNOWN, UNKNOWN_SIGN
 
 _CHARSET = re.compile(
     rb"<meta[^>]{0,200}?charset\s*=\s*[\"']?\s*([\w-]+)|<\?xml[^>]{0,60}?encoding=[\"']([\w-]+)", re.I
 )
 _NEVER = frozenset(
-    {
-        "head",
-        "title",
-        "script",
-        "style",
-        "noscript",
-        "template",
-        "svg",
-        "iframe",
-        "select",
-        "button",
-        "nav",
-        "del",
-        "rt",
-    }
+    {"head", "title", "script", "style", "noscript", "noframes", "template", "svg", "iframe", "nav", "rt"}
 )
 _BLOCKS = re.compile(
     "p|div|section|article|main|aside|header|footer|ul|ol|li|dl|dt|dd|blockquote|figure|figcaption|address|details"
-    "|summary|hr|form|fieldset|center|table|caption|tr|td|th|pre|h[1-6]|body"
+    "|summary|hr|form|fieldset|legend|center|table|caption|tr|td|th|pre|h[1-6]|body"
 )
 _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "search", "dialog", "menu")
 _FURNITURE_NAME = re.compile(
@@ -49,23 +36,27 @@ _FURNITURE_NAME = re.compile(
     re.I,
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_OPENERS = "//@aria-controls | //@data-target | //@data-bs-target | //a/@href[starts-with(., '#')]"
+_FOLDED_NAME = re.compile(r"accordion|collaps|faq|answer|spoiler|\btab(?:s\b|\b|[-_]?(?:pane|content))|\bpanel\b", re.I)
 # A block with this share of its letters in links, and several of them, is a menu.
 _MENU_SHARE = 0.8
 _MENU_LINKS = 3
 _WIDEST_SPAN = 100
+_TITLE_BUTTON = (
+    "self::*[(@aria-expanded and not(@aria-haspopup)) or @role='tab' or contains(., '?')"
+    " or parent::h2 or parent::h3 or parent::h4 or parent::h5 or parent::dt]"
+)
 
 
 def read(source: Source) -> Parsed:
     declared = _CHARSET.search(source.data[:4096])
-    root = parse_html(
-        decode(source.data, source.charset or (declared[declared.lastindex or 1].decode() if declared else None))
-    )
+    root = parse_html(source.text(declared[declared.lastindex or 1].decode() if declared else None))
     meta = {(tag.get("name") or tag.get("property") or "").lower(): tag.get("content", "") for tag in root.iter("meta")}
     dates = (meta.get(name) for name in ("article:published_time", "citation_publication_date", "dc.date", "date"))
     stamps = (stamp.get("datetime") for stamp in _main(root).iter("time"))
     stored_title = meta.get("citation_title") or meta.get("og:title") or root.findtext(".//title") or ""
     return Parsed(
-        html_blocks(root),
+        html_blocks(root, source),
         stored_title=stored_title,
         stored_authors=tuple(filter(None, [meta.get("author") or meta.get("citation_author")])),
         stored_date=first_date(next(filter(None, (*dates, *stamps)), "")),
@@ -75,22 +66,44 @@ def read(source: Source) -> Parsed:
 def parse_html(text: str) -> Element:
     # Text after a stray closing tag would be dropped, and the parser must not decode a second time.
     text = re.sub(r"</(?:html|body)\s*>|\x00", "", text, flags=re.I)
-    text = re.sub(r"<(title|script|style|a)\b([^<>]*)/>", r"<\1\2></\1>", text)
+    text = re.sub(r"<(title|script|style|a|span|div|s|del|textarea)\b([^<>]*)/>", r"<\1\2></\1>", text)
     with suppress(ParserError):  # nothing but white space or comments
         parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
         return lxml.html.document_fromstring(text.encode("utf-8", "replace"), parser)
     return lxml.html.Element("html")
 
 
-def html_blocks(root: Element, *, whole: bool = False) -> list[Block]:
+def html_blocks(root: Element, source: Source, *, whole: bool = False, style_sheet: str = "") -> list[Block]:
     """`whole` is for mail and e-books, which have no page around their text."""
+    undecoded = root.text_content().count(UNKNOWN)
+    apply_marks(root, style_sheet)
+    if root.text_content().count(UNKNOWN) > undecoded:
+        source.warn(UNKNOWN_SIGN)
+    _unfold(root)
     main = root if whole else _main(root)
     walker = _Walker(main, whole)
     if main is not root and main.find(".//h1") is None and (title := root.find(".//h1")) is not None:
         walker.blocks += [] if title.find("a") is not None else [Heading(_words(title))]
     walker.walk(main)
     walker.flush()
-    return walker.blocks
+    return spell_out(walker.blocks)
+
+
+def _unfold(root: Element) -> None:
+    """Tabs and folded answers are hidden only until they are clicked. Other hidden text stays so."""
+    opened = {name.lstrip("#") for names in root.xpath(_OPENERS) for name in names.split()}
+    for element in root.xpath("//*[@hidden or contains(@style, 'none') or contains(@style, 'hidden')]"):
+        above = element.getprevious()
+        names = " ".join(one.get("class", "") for one in (element, element.getparent()) if one is not None)
+        if (
+            element.get("id") in opened
+            or element.get("hidden") == "until-found"
+            or element.get("role") in ("tabpanel", "region")
+            or _FOLDED_NAME.search(names)
+            or (above is not None and above.xpath("descendant-or-self::*[@aria-expanded or @onclick or self::button]"))
+        ):
+            element.attrib.pop("hidden", None)
+            element.set("style", _HIDDEN.sub("", element.get("style", "")))
 
 
 def _main(root: Element) -> Element:
@@ -128,8 +141,10 @@ class _Walker:
             return
         if name == "br":
             self._pieces.append("\n")
-        elif name == "sup":
-            self._pieces.append(raised(element.text_content()))
+        elif name == "button":
+            # It counts where it is the question of a folded answer, or the name of a tab.
+            if element.xpath(_TITLE_BUTTON):
+                self._pieces.append(f" {_words(element)} ")
         elif _BLOCKS.fullmatch(name):
             self.flush()
             self._block(element)
@@ -176,13 +191,16 @@ class _Walker:
             return False
         names = f"{element.get('class', '')} {element.get('id', '')}".split()
         is_named = element.get("role") in _FURNITURE_ROLES or any(map(_FURNITURE_NAME.fullmatch, names))
-        if element.tag in ("header", "footer", "aside") and self._main.tag == "html":
+        if element.tag in ("header", "footer") and self._main.tag == "html":
             is_named = is_named or not element.xpath("ancestor::article | ancestor::section | .//h1")
         # Themes put such names on the wrapper of the whole page, too.
         return is_named and element.tag not in ("td", "th", "p", "section") and 2 * _letters(element) < self._size
 
     def _is_menu(self, element: Element) -> bool:
-        if element.tag not in ("ul", "div", "p", "td") or len(links := element.findall(".//a[@href]")) < _MENU_LINKS:
+        if (
+            element.tag not in ("ul", "div", "p", "td", "aside")
+            or len(links := element.findall(".//a[@href]")) < _MENU_LINKS
+        ):
             return False
         letters = _letters(element)
         return sum(map(_letters, links)) >= _MENU_SHARE * letters and 2 * letters < self._size

@@ -30,6 +30,7 @@ _ATTRIBUTION = re.compile(
     r"(?:On|Am|Le|El|Op|Il)\s[^\n]{4,160}\s(?:wrote|schrieb[^\n]{0,80}|a écrit"
     r"|escribió|schreef[^\n]{0,80}|ha scritto) ?:"
 )
+LOST_IN_PLAIN_TEXT = re.compile(rb"<(?:table|s|strike|del|sup|math)[\s>]|line-through|face=\W?symbol", re.I)
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 
 
@@ -37,10 +38,10 @@ def read(source: Source) -> Parsed:
     data = source.data.removeprefix(b"\xef\xbb\xbf").lstrip()
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = decode(data).encode()
-    return read_message(email.message_from_bytes(data))
+    return read_message(email.message_from_bytes(data), source)
 
 
-def read_message(message: Message) -> Parsed:
+def read_message(message: Message, source: Source) -> Parsed:
     if not any(name in message for name in (*_SHOWN, "Content-Type")):
         raise Unreadable("is not a mail: it has no headers")
     if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
@@ -53,7 +54,9 @@ def read_message(message: Message) -> Parsed:
         if part.get_content_type() == "message/rfc822":
             attachments += [_attached_mail(inner) for inner in part.get_payload() if isinstance(inner, Message)]
         elif part.get_content_type() in ("text/plain", "text/html") and not name:
-            blocks += _body(part)
+            blocks += _body(part, source)
+        elif _is_document(part, name) and "X-Apple-Content-Length" in part and not _payload(part).strip():
+            attachments.append(Attachment(name, b"", refusal="is kept outside the message by Apple Mail"))
         elif _is_document(part, name):
             attachments.append(Attachment(name or "attachment", _payload(part), _media_type(part)))
     return Parsed(blocks, fields=values, stored_date=_sent(values.get("Date", "")), attachments=attachments)
@@ -87,11 +90,11 @@ def _parts(message: Message) -> Iterator[Message]:
         return
     children = [child for child in message.get_payload() if isinstance(child, Message)]
     if message.get_content_subtype() == "alternative" and children:
-        # Plain text shows quotation most reliably, but loses tables, and is sometimes only a stub.
+        # Plain text shows quotation most reliably, but loses tables and striking out, and may be only a stub.
         plain, rich = children[0], list(_parts(children[-1]))
         markup = b"".join(_payload(part) for part in rich if part.get_content_type() == "text/html")
         is_stub = len(_payload(plain).split()) < 20
-        if plain.get_content_type() != "text/plain" or (markup and (is_stub or b"<table" in markup.lower())):
+        if plain.get_content_type() != "text/plain" or (markup and (is_stub or LOST_IN_PLAIN_TEXT.search(markup))):
             yield from rich
         else:
             yield from (plain, *(part for part in rich if part.get_filename()))
@@ -122,12 +125,12 @@ def _attached_mail(message: Message) -> Attachment:
     return Attachment(header(message, "Subject") or "forwarded mail", message.as_bytes(), "message/rfc822")
 
 
-def _body(part: Message) -> list[Block]:
+def _body(part: Message, source: Source) -> list[Block]:
     text = decode(_payload(part), part.get_content_charset())
     if part.get_content_subtype() == "html":
         from ingest.formats.html import html_blocks, parse_html
 
-        return _mark_earlier_mail(html_blocks(parse_html(text), whole=True))
+        return _mark_earlier_mail(html_blocks(parse_html(text), source, whole=True))
     if str(part.get_param("format")).lower() == "flowed":
         text = _unflow(text, "" if str(part.get_param("delsp")).lower() == "yes" else " ")
     blocks: list[Block] = []

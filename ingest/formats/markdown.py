@@ -7,8 +7,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ingest.blocks import Block, Heading, Paragraph, Parsed, Source, Table
-from ingest.decode import clean, decode
+from ingest.decode import clean
 from ingest.document import Place
+from ingest.superscripts import subscript, superscript
 from ingest.wrapping import unwrap
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.S)
@@ -18,11 +19,23 @@ _CODE = re.compile(r"(?<!`)(`{1,3})([^`]+)\1")
 _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3})(?=[^\s*_])([^\n]{1,500}?)(?<=[^\s*_\\])\1(?![\w*])")
 _ESCAPE = re.compile(r"\\([\\`*_{}\[\]()#+.!|<>$-])")
 _CONTENTS_ENTRY = re.compile(r"\[[^\[\]]+\]\(#[^()]*\)")
-_MARKUP = re.compile(r"[\[`*_\\]")
+_MARKUP = re.compile(r"[\[`*_\\]|<su[bp]>")
+# Code comes first, and is kept.
+_STRUCK = re.compile(
+    r"(?P<code>(?<!`)(`{1,3})[^`]+\2)|(?<![\\~])~~(?=[^\s~])(?:(?!~~).){1,5000}?(?<=[^\s\\])~~|\{--.{1,2000}?--\}"
+    r"|<(?P<tag>s|del|strike)(?:\s[^<>]*)?>.{0,5000}?</(?P=tag)>"
+    r"|<(?P<styled>\w+)\s[^<>]*line-through[^<>]*>.{0,5000}?</(?P=styled)>",
+    re.S | re.I,
+)
+_MAY_BE_STRUCK = re.compile(r"~~|\{--|</(?:s|del|strike)>|line-through", re.I)
+_SCRIPT = re.compile(r"<(su[bp])>([^<>]*)</\1>")
+# The YAML parser takes time by the square of the depth, and real front matter is a few lines, two or three deep.
+_DEEPEST_FRONT_MATTER = 20
+_LONGEST_FRONT_MATTER = 65536
 
 
 def read(source: Source) -> Parsed:
-    text = clean(decode(source.data, source.charset))
+    text = clean(source.text())
     fields, body = _front_matter(text)
     header = [Paragraph(f"{name}: {value}", "header", Place(line=1)) for name, value in fields.items()]
     links = (found[1].partition("#")[0].strip().rstrip("\\") for found in _WIKI_LINK.finditer(text))
@@ -38,6 +51,8 @@ def markdown_blocks(text: str) -> list[Block]:
     for index, token in enumerate(tokens):
         line = token.map[0] + 1 if token.map else 0
         opener = tokens[index - 1]
+        if token.type in ("inline", "html_block"):
+            token.content = _without_struck(token.content)
         if token.type == "list_item_open":
             marker = f"{token.info}{token.markup} " if token.info else "- "
         elif token.type == "table_open":
@@ -55,14 +70,14 @@ def markdown_blocks(text: str) -> list[Block]:
         elif token.type != "inline":
             continue
         elif opener.type == "heading_open":
-            blocks.append(Heading(_plain(token.content), int(opener.tag[1]), Place(line=line)))
+            blocks.append(Heading(plain_text(token.content), int(opener.tag[1]), Place(line=line)))
         elif opener.type in ("th_open", "td_open"):
-            rows[-1].append(re.sub(r"<br ?/?>", " ", _plain(token.content)))
+            rows[-1].append(re.sub(r"<br ?/?>", " ", plain_text(token.content)))
         elif marker and _CONTENTS_ENTRY.fullmatch(token.content):
-            blocks.append(Paragraph(marker + _plain(token.content), "contents", Place(line=line)))
+            blocks.append(Paragraph(marker + plain_text(token.content), "contents", Place(line=line)))
             marker = ""
         else:
-            blocks += _paragraphs(marker + token.content, line)
+            blocks += _paragraphs(marker + token.content, line) if token.content.strip() else []
             marker = ""
     return blocks
 
@@ -73,6 +88,18 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable(["inline", "text_join", "reference"])
 
 
+def _without_struck(text: str) -> str:
+    return _STRUCK.sub(lambda found: found["code"] or "", text) if _MAY_BE_STRUCK.search(text) else text
+
+
+def _with_scripts(text: str) -> str:
+    def script(found: re.Match[str]) -> str:
+        before = text[max(0, found.start() - 1) : found.start()]
+        return superscript(found[2]) if found[1] == "sup" else subscript(found[2], before)
+
+    return _SCRIPT.sub(script, text)
+
+
 def _lone_row(cells: list[str], line: int) -> Table:
     return Table((), [cells], at=Place(line=line))
 
@@ -80,10 +107,12 @@ def _lone_row(cells: list[str], line: int) -> Table:
 def _paragraphs(content: str, line: int) -> list[Block]:
     lines = content.split("\n")
     # `**Date:** 3 May` is a field, and must be seen as one before lines are joined.
-    lines = [_plain(text) if text.startswith(("**", "__")) else text for text in lines]
+    lines = [plain_text(text) if text.startswith(("**", "__")) else text for text in lines]
     return [
         Paragraph(
-            _plain(text), "boilerplate" if re.fullmatch(r"\[[^\]^]+\]: \S+", text) else "body", Place(line=line + at)
+            plain_text(text),
+            "boilerplate" if re.fullmatch(r"\[[^\]^]+\]: \S+", text) else "body",
+            Place(line=line + at),
         )
         for at, text in unwrap(lines)
     ]
@@ -91,22 +120,23 @@ def _paragraphs(content: str, line: int) -> list[Block]:
 
 def _html(token: Token, line: int) -> list[Block]:
     text = re.sub(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)", "", token.content, flags=re.S)
-    text = re.sub(r"</?[a-zA-Z][^<>]*>", " ", re.sub(r"</t[dh]>\s*<t[dh][^<>]*>", ", ", text))
+    text = re.sub(r"</?[a-zA-Z][^<>]*>", " ", re.sub(r"</t[dh]>\s*<t[dh][^<>]*>", ", ", _with_scripts(text)))
     return _paragraphs(text.strip(), line) if text.strip() else []
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     if not _MARKUP.search(text):
         return text
     pieces = _CODE.split(_LINK.sub(r"\1", _WIKI_LINK.sub(lambda link: link[2] or link[1], text)))
     prose = [_ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", piece))) for piece in pieces[::3]]
+    prose = [_with_scripts(piece) for piece in prose]
     return "".join(words + code for words, code in zip(prose, [*pieces[2::3], ""], strict=True))
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:
     """The fields, and the text with blank lines in their place. What does not parse as fields stays text."""
     found = _FRONT_MATTER.match(text)
-    values = _load(found[1], found[2]) if found else None
+    values = _load(found[1], found[2]) if found and len(found[2]) <= _LONGEST_FRONT_MATTER else None
     if not found or not isinstance(values, dict) or not values:
         return {}, text
     fields = {str(name): _flat(value) for name, value in values.items()}
@@ -121,11 +151,16 @@ def _load(fence: str, text: str) -> object:
     try:
         if fence == "+++":
             return tomllib.loads(text)
-        # Aliases can multiply a few lines into gigabytes.
-        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.BaseLoader)):
-            return None
+        depth = 0
+        for event in yaml.parse(text, yaml.BaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            # Aliases can multiply a few lines into gigabytes.
+            if isinstance(event, yaml.AliasEvent) or depth > _DEEPEST_FRONT_MATTER:
+                return None
         # The base loader keeps every value as typed: `no` is not false, and `1.10` is not 1.1.
         return yaml.load(text, yaml.BaseLoader)
+    except RecursionError:
+        return None
     except (yaml.YAMLError, tomllib.TOMLDecodeError):
         pairs = [line.partition(": ") for line in text.split("\n") if line.strip()]
         return {name: value for name, _, value in pairs} if all(value for _, _, value in pairs) else None

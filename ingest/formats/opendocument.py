@@ -1,101 +1,183 @@
 """OpenDocument text, spreadsheets and presentations."""
 
+import posixpath
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ingest.blocks import NOWHERE, Block, Heading, Paragraph, Parsed, Source
+from ingest.blocks import NOWHERE, Attachment, Block, Heading, Paragraph, Parsed, Source, Table
 from ingest.document import Place, Role, Unreadable
-from ingest.formats.cells import fill_down, sheet_caption
+from ingest.formats.cells import cell_comment, check_cells, fill_down, sheet_caption
+from ingest.formats.choices import spell_out
+from ingest.formats.embedded import unwrap_object
+from ingest.formats.equations import mathml
 from ingest.formats.grid import sheet_blocks, table_blocks
-from ingest.formats.package import Element, Package, attribute, stored_properties, tag
+from ingest.formats.odf_styles import Styles
+from ingest.formats.odf_text import NOT_TEXT, Texts
+from ingest.formats.package import Element, Package, attribute, resolve, stored_properties, tag
 from ingest.formats.sniff import NEEDS_PASSWORD
+from ingest.formats.symbols import UNKNOWN, UNKNOWN_SIGN
 
-_ASIDE = ("note", "annotation", "frame", "custom-shape")
-_NOT_TEXT = ("tracked-changes", "table-of-content-source", "bibliography-source", "title", "desc", "binary-data")
 _ROLES: dict[str, Role] = {"table-of-content": "contents", "bibliography": "bibliography"}
+_MOST_COLUMNS = 16384
+
+_Hung = list[tuple[int, int, Element]]
+"""Notes, comments and frames, each with the row and column of its cell."""
 
 
 def read(source: Source) -> Parsed:
-    package = Package(source.data)
+    package = Package(source)
     if package.xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
         raise Unreadable(NEEDS_PASSWORD)
-    body = package.xml("content.xml").find("{*}body")[0]
-    blocks: list[Block] = []
-    if tag(body) == "spreadsheet":
-        for sheet in body.iterfind("{*}table"):
-            name = attribute(sheet, "name")
-            blocks += sheet_blocks(_grid(sheet, source.limits.cells), Place(sheet=name, row=1), sheet_caption(name))
-    elif tag(body) == "text":
-        blocks += _blocks(body, NOWHERE, "body", source.limits.cells)
-    else:
-        for number, page in enumerate(body.iterfind("{*}page"), 1):
-            blocks += [Heading("", 1), *_blocks(page, Place(slide=number), "body", source.limits.cells)]
-    return Parsed(blocks, **stored_properties(package.xml("meta.xml")))
+    is_sheet = "mimetype" in package.names and b"spreadsheet" in package.read("mimetype")
+    content = package.xml("content.xml", 2 * source.limits.cells if is_sheet else None)
+    return _parsed(content, package.xml("meta.xml"), source, package)
 
 
-def _blocks(parent: Element, at: Place, role: Role, most_cells: int) -> Iterator[Block]:
-    for child in parent:
-        name = tag(child)
-        if name == "table":
-            yield from table_blocks(_grid(child, most_cells), at)
-        elif name == "h" or (name == "frame" and attribute(child, "class") == "title"):
-            yield Heading(_text(child), int(attribute(child, "outline-level", "1")), at)
-        elif name == "p":
-            text = _text(child)
-            if attribute(child, "style-name") == "Title":
-                yield Heading(text, 0, at)
+def read_flat(root: Element, source: Source) -> Parsed:
+    """The form that is one XML file."""
+    meta = root.find("{*}meta")
+    return _parsed(root, root.makeelement("meta") if meta is None else meta, source, None)
+
+
+def _parsed(content: Element, meta: Element, source: Source, package: Package | None) -> Parsed:
+    attachments: list[Attachment] = []
+    blocks = spell_out(_Reader(content, source, package, "", attachments).document())
+    if any(UNKNOWN in block.text for block in blocks if not isinstance(block, Table)):
+        source.warn(UNKNOWN_SIGN)
+    return Parsed(blocks, attachments=attachments, **stored_properties(meta))
+
+
+class _Reader:
+    """Of the document, or of an object that is embedded in it in `folder`."""
+
+    def __init__(
+        self, content: Element, source: Source, package: Package | None, folder: str, attachments: list[Attachment]
+    ) -> None:
+        self._source, self._package, self._folder, self._attachments = source, package, folder, attachments
+        self._body = content.find("{*}body")[0]
+        common = [package.xml(posixpath.join(folder, "styles.xml"))] if package else []
+        self._texts = Texts(Styles(*common, content), self._body, self._object_in)
+
+    def document(self) -> Iterator[Block]:
+        kind = tag(self._body)
+        if kind == "spreadsheet":
+            for sheet in self._body.iterfind("{*}table"):
+                yield from self._sheet(sheet)
+                self._source.progress()
+        elif kind in ("text", "chart"):
+            yield from self._blocks(self._body, NOWHERE, "body")
+        else:
+            for number, page in enumerate(self._body.iterfind("{*}page"), 1):
+                yield from (Heading("", 1), *self._blocks(page, Place(slide=number), "body"))
+
+    def _sheet(self, sheet: Element) -> Iterator[Block]:
+        name = attribute(sheet, "name")
+        rows, hung = self._grid(sheet)
+        yield from sheet_blocks(rows, Place(sheet=name, row=1), sheet_caption(name))
+        for row, column, aside in hung:
+            if tag(aside) == "annotation":
+                yield cell_comment(rows, name, row, column, aside.findtext("{*}creator") or "", self._words(aside))
             else:
-                yield Paragraph(_marker(child) + text if text else "", role, at)
-            for aside in _asides(child):
-                yield from _blocks(aside, at, role, most_cells)
-        elif name not in _NOT_TEXT and attribute(child, "class") not in ("page-number", "footer", "date-time"):
-            yield from _blocks(child, at, _ROLES.get(name, role), most_cells)
+                yield from self._blocks([aside], Place(sheet=name, row=row + 1), "body")
+        yield from self._blocks(sheet.iterfind("{*}shapes"), Place(sheet=name, row=1), "body")
+
+    def _words(self, holder: Element) -> str:
+        return " ".join(map(self._texts.text, holder.iter("{*}p")))
+
+    def _blocks(self, elements: Element, at: Place, role: Role) -> Iterator[Block]:
+        for child in elements:
+            name = tag(child)
+            if name == "table":
+                rows, hung = self._grid(child)
+                yield from table_blocks(rows, at)
+                yield from self._blocks([aside for _, _, aside in hung], at, role)
+            elif name == "frame" and attribute(child, "class") == "title":
+                yield Heading(self._words(child), 1, at)
+            elif name in ("p", "h"):
+                yield from self._paragraph(child, at, role) if child.text or len(child) else ()
+            elif name == "annotation":
+                author = child.findtext("{*}creator")
+                yield Paragraph(f"Comment{f' by {author}' if author else ''}: {self._words(child)}", role, at)
+            elif name == "control":
+                yield Paragraph(self._texts.control(child), role, at)
+            elif name in ("object", "object-ole"):
+                yield from self._object(child, at)
+            elif name == "title" and tag(self._body) == "chart":
+                yield Paragraph(self._words(child), role, at)
+            elif name not in NOT_TEXT and attribute(child, "class") not in ("page-number", "footer", "date-time"):
+                is_hidden = name == "section" and attribute(child, "display") == "none"
+                yield from self._blocks(() if is_hidden else child, at, _ROLES.get(name, role))
+
+    def _paragraph(self, paragraph: Element, at: Place, role: Role) -> Iterator[Block]:
+        text = self._texts.text(paragraph)
+        if tag(paragraph) == "h":
+            yield Heading(text, int(attribute(paragraph, "outline-level", "1")), at)
+        elif attribute(paragraph, "style-name") == "Title":
+            yield Heading(text, 0, at)
+        elif text.strip():
+            item = paragraph.getparent()
+            yield Paragraph("- " * (tag(item) == "list-item" and item[0] is paragraph) + text, role, at)
+        yield from self._blocks(self._texts.asides(paragraph), at, role)
+
+    def _path(self, link: Element) -> str:
+        return resolve(f"{self._folder}/content.xml", attribute(link, "href"))
+
+    def _object_in(self, frame: Element) -> Element:
+        """The root of the object that a frame shows, or None."""
+        if (link := frame.find("{*}object")) is None:
+            return None
+        if len(link) and tag(link[-1]) in ("math", "document"):
+            return link[-1]
+        # Only a folder below this one, so that no object holds itself.
+        is_inner = self._path(link).startswith(self._folder) and self._path(link) not in (self._folder, "", ".")
+        return self._package.xml(f"{self._path(link)}/content.xml") if self._package and is_inner else None
+
+    def _object(self, link: Element, at: Place) -> Iterator[Block]:
+        path, root = self._path(link), self._object_in(link.getparent())
+        if self._package and path in self._package.names:
+            self._attachments.append(unwrap_object(path, self._package.read(path)))
+        elif root is not None and tag(root) == "math":
+            yield Paragraph(mathml(root), at=at)
+        elif root is None or root.find("{*}body") is None:
+            self._source.warn(f"has an embedded object that could not be read ({path or 'unnamed'})")
+        elif not (tag(self._body) == "spreadsheet" and root.find("{*}body/{*}chart") is not None):
+            # A sheet's chart only repeats its cells.
+            inner = _Reader(root, self._source, self._package, path, self._attachments)
+            yield from (replace(block, at=at) for block in inner.document())
+
+    def _grid(self, table: Element) -> tuple[list[list[str]], _Hung]:
+        """Blank rows and cells repeat to the edge of the sheet, so they are written out only when something follows."""
+        most_cells = self._source.limits.cells
+        rows: list[list[str]] = []
+        hung: _Hung = []
+        merges = []
+        blank_rows = cells = 0
+        styles = _column_styles(table)
+        for row in table.iter("{*}table-row"):
+            if next(row.iterancestors("{*}table")) is not table:
+                continue
+            texts: list[str] = []
+            column, repeats, top = 0, int(attribute(row, "number-rows-repeated", "1")), len(rows) + blank_rows
+            for cell in row:
+                times = int(attribute(cell, "number-columns-repeated", "1"))
+                if text := self._texts.cell(cell, "".join(styles[column : column + 1])):
+                    check_cells(cells := cells + (column + times - len(texts)) * repeats + blank_rows, most_cells)
+                    texts += [""] * (column - len(texts)) + [text] * times
+                    merges.append((top, top + int(attribute(cell, "number-rows-spanned", "1")), column))
+                hung += [(top, column, aside) for aside in self._texts.asides(cell)]
+                column += times
+            if texts:
+                rows += [[] for _ in range(blank_rows)] + [list(texts) for _ in range(repeats)]
+            blank_rows = 0 if texts else blank_rows + repeats
+        for top, bottom, column in merges:
+            if bottom > top + 1:
+                fill_down(rows, top, bottom, column)
+        return rows, hung
 
 
-def _marker(paragraph: Element) -> str:
-    item = paragraph.getparent()
-    return "- " if tag(item) == "list-item" and item[0] is paragraph else ""
-
-
-def _asides(element: Element) -> Iterator[Element]:
-    for child in element:
-        yield from [child] if tag(child) in _ASIDE else _asides(child)
-
-
-def _text(element: Element) -> str:
-    pieces = [element.text or ""]
-    for child in element:
-        name = tag(child)
-        if name in ("s", "tab", "line-break"):
-            pieces.append("\n" if name == "line-break" else " ")
-        elif name not in _ASIDE and name not in _NOT_TEXT:
-            pieces.append(_text(child) + " " * (name in ("p", "h")))
-        pieces.append(child.tail or "")
-    return "".join(pieces)
-
-
-def _grid(table: Element, most_cells: int) -> list[list[str]]:
-    """Blank rows and cells repeat to the edge of the sheet, so they are written out only when something follows."""
-    rows: list[list[str]] = []
-    merges = []
-    blank_rows = cells = 0
-    for row in table.iter("{*}table-row"):
-        if next(row.iterancestors("{*}table")) is not table:
-            continue
-        texts: list[str] = []
-        column, repeats = 0, int(attribute(row, "number-rows-repeated", "1"))
-        for cell in row:
-            times = int(attribute(cell, "number-columns-repeated", "1"))
-            if text := attribute(cell, "date-value").removesuffix("T00:00:00") or _text(cell).strip():
-                if (cells := cells + (column + times - len(texts)) * repeats + blank_rows) > most_cells:
-                    raise Unreadable(f"has a sheet of more than {most_cells:,} cells; split it into parts")
-                texts += [""] * (column - len(texts)) + [text] * times
-                top = len(rows) + blank_rows
-                merges.append((top, top + int(attribute(cell, "number-rows-spanned", "1")), column))
-            column += times
-        if texts:
-            rows += [[] for _ in range(blank_rows)] + [list(texts) for _ in range(repeats)]
-        blank_rows = 0 if texts else blank_rows + repeats
-    for top, bottom, column in merges:
-        if bottom > top + 1:
-            fill_down(rows, top, bottom, column)
-    return rows
+def _column_styles(table: Element) -> list[str]:
+    styles: list[str] = []
+    for column in table.iter("{*}table-column"):
+        times = min(int(attribute(column, "number-columns-repeated", "1")), _MOST_COLUMNS - len(styles))
+        styles += [attribute(column, "default-cell-style-name")] * times
+    return styles

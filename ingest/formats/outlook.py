@@ -1,6 +1,8 @@
 """Outlook's .msg files (MS-OXMSG), turned into the mail that they stand for."""
 
+import email
 import io
+import re
 import struct
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
@@ -8,30 +10,26 @@ from email.parser import HeaderParser
 from email.utils import format_datetime
 
 import olefile
+from compressed_rtf import decompress
 
 from ingest.blocks import Parsed, Source
 from ingest.decode import decode, one_line
 from ingest.document import Unreadable
-from ingest.formats.mail import read_message
+from ingest.formats.mail import LOST_IN_PLAIN_TEXT, read_message
+from ingest.formats.rtf import rtf_text
 
 _SUBJECT, _HEADERS, _BODY, _RTF_BODY, _HTML_BODY = "0037", "007D", "1000", "1009", "1013"
 _SENDER_NAME, _SENDER_SMTP, _SENDER_ADDRESS = "0C1A", "5D01", "0C1F"
 _OTHER_HEADERS = {"To": "0E04", "Cc": "0E03", "Subject": _SUBJECT, "Message-ID": "1035", "In-Reply-To": "1042"}
 _LONG_NAME, _SHORT_NAME, _CONTENT, _CONTENT_ID = "3707", "3704", "3701", "3712"
 _SUBMITTED, _DELIVERED, _CODE_PAGE = 0x0039, 0x0E06, 0x3FFD
-# MS-OXRTFCP starts its dictionary with this text.
-_RTF_DICTIONARY = (
-    b"{\\rtf1\\ansi\\mac\\deff0\\deftab720{\\fonttbl;}{\\f0\\fnil \\froman \\fswiss \\fmodern "
-    b"\\fscript \\fdecor MS Sans "
-    b"SerifSymbolArialTimes New RomanCourier{\\colortbl\\red0\\green0\\blue0\r\n\\par \\pard\\plain\\f0\\fs20\\b\\i\\u"
-    b"\\tab\\tx"
-)
-_WINDOW = 4096
+_MESSAGE_CLASS, _MEDIA_TYPE = "001A", "370E"
+_RTF_MARKS = re.compile(rb"\\(?:strike|striked1|deleted|super)\b")
 
 
 def read(source: Source) -> Parsed:
     with olefile.OleFileIO(io.BytesIO(source.data)) as file:
-        return read_message(_message(_Storage(file, ""), source.limits.nesting))
+        return read_message(_message(_Storage(file, ""), source, source.limits.nesting), source)
 
 
 class _Storage:
@@ -63,7 +61,7 @@ class _Storage:
         )
 
 
-def _message(storage: _Storage, nesting: int) -> EmailMessage:
+def _message(storage: _Storage, source: Source, nesting: int) -> EmailMessage:
     if nesting < 0:
         raise Unreadable("has mails nested too deeply inside each other")
     message = EmailMessage()
@@ -73,14 +71,17 @@ def _message(storage: _Storage, nesting: int) -> EmailMessage:
     for name, value in headers.items():
         # Set raw, because Outlook's lists of display names are not addresses that `email` would accept.
         message.set_raw(name, one_line(value).encode().decode("ascii", "surrogateescape"))
-    body = storage.text(_BODY)
-    markup = "" if body.strip() else storage.text(_HTML_BODY) or decode(storage.binary(_HTML_BODY))
-    message.set_content(markup or body or _rtf_body(storage.binary(_RTF_BODY)), "html" if markup else "plain")
-    for attached in storage.inner("__attach_version1.0_"):
+    attachments = storage.inner("__attach_version1.0_")
+    is_secured = "smime" in storage.text(_MESSAGE_CLASS).lower()
+    is_secured = is_secured or any(one.text(_MEDIA_TYPE).startswith("multipart/signed") for one in attachments)
+    if is_secured and len(attachments) == 1 and _add_signed(message, attachments.pop(), source):
+        return message
+    _set_body(message, storage, source)
+    for attached in attachments:
         name = one_line(attached.text(_LONG_NAME) or attached.text(_SHORT_NAME)) or "attachment"
         is_logo = attached.text(_CONTENT_ID) and name.lower().endswith((".png", ".jpg", ".jpeg", ".gif"))
         if embedded := attached.inner(f"__substg1.0_{_CONTENT}000D"):
-            message.add_attachment(_message(embedded[0], nesting - 1))
+            message.add_attachment(_message(embedded[0], source, nesting - 1))
         elif not is_logo:
             message.add_attachment(attached.binary(_CONTENT), "application", "octet-stream", filename=name)
     return message
@@ -94,26 +95,29 @@ def _date(storage: _Storage) -> str:
     return format_datetime(datetime(1601, 1, 1, tzinfo=UTC) + timedelta(microseconds=ticks // 10)) if ticks else ""
 
 
-def _rtf_body(packed: bytes) -> str:
-    from ingest.formats.rtf import rtf_text
+def _set_body(message: EmailMessage, storage: _Storage, source: Source) -> None:
+    """The plain body, unless another has what that loses."""
+    body = storage.text(_BODY).strip()
+    markup = storage.text(_HTML_BODY) or decode(storage.binary(_HTML_BODY))
+    if markup and (not body or LOST_IN_PLAIN_TEXT.search(markup.encode())):
+        message.set_content(markup, "html")
+        return
+    if packed := storage.binary(_RTF_BODY):
+        try:
+            rich = decompress(packed)
+        except Exception:  # noqa: BLE001 (the library raises nothing narrower)
+            source.warn("has a formatted body that is damaged, and was left out")
+        else:
+            body = rtf_text(rich, source) if not body or _RTF_MARKS.search(rich) else body
+    message.set_content(body)
 
-    return rtf_text(unpack_rtf(packed)) if packed else ""
 
-
-def unpack_rtf(packed: bytes) -> bytes:
-    if packed[8:12] == b"MELA":
-        return packed[16:]
-    output = bytearray(_RTF_DICTIONARY)
-    stream = io.BytesIO(packed[16:])
-    while flags := stream.read(1):
-        for bit in range(8):
-            if not flags[0] >> bit & 1:
-                output += stream.read(1)
-                continue
-            offset, length = divmod(int.from_bytes(stream.read(2), "big"), 16)
-            distance = (len(output) - offset) % _WINDOW
-            if distance == 0:
-                return bytes(output[len(_RTF_DICTIONARY) :])
-            for _ in range(length + 2):
-                output.append(output[-distance] if distance <= len(output) else 0)
-    return bytes(output[len(_RTF_DICTIONARY) :])
+def _add_signed(message: EmailMessage, attached: _Storage, source: Source) -> bool:
+    """A signed mail keeps its body and attachments in one MIME entity (MS-OXOSMIME). False if that is sealed."""
+    entity = email.message_from_bytes(attached.binary(_CONTENT))
+    if not entity.is_multipart() or entity.get_content_subtype() == "encrypted":
+        source.warn("has a sealed or encrypted part (smime.p7m) that was not read; save a readable copy")
+        return False
+    message["Content-Type"] = "multipart/mixed"
+    message.set_payload([entity])
+    return True

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
-from ingest.blocks import Block, Heading, Paragraph, Parsed, Source
+from ingest.blocks import Block, Heading, Paragraph, Parsed, Source, Table
 from ingest.document import Place
 from ingest.formats.charts import drawing_blocks
-from ingest.formats.grid import table_blocks
+from ingest.formats.choices import spell_out
+from ingest.formats.drawn_text import drawn_lines
+from ingest.formats.embedded import embedded_files, warn_of_pictures
+from ingest.formats.grid import is_figure, table_blocks
 from ingest.formats.package import Element, Package, stored_properties, tag
-from ingest.superscripts import raised
+from ingest.formats.symbols import UNKNOWN, UNKNOWN_SIGN
 
 _MAIN = "ppt/presentation.xml"
 _FURNITURE = ("sldNum", "ftr", "hdr", "dt", "sldImg")
@@ -16,21 +19,36 @@ _STATEMENT_WORDS = 4
 
 
 def read(source: Source) -> Parsed:
-    package = Package(source.data)
+    package = Package(source)
     parts = package.related(_MAIN)
     blocks: list[Block] = []
+    slides = []
+    authors = {
+        author.get("id"): author.get("name", "")
+        for kind in ("commentAuthors", "authors")
+        for part in package.related_of_kind(_MAIN, kind)
+        for author in package.xml(part)
+    }
     for number, entry in enumerate(package.xml(_MAIN).iterfind("{*}sldIdLst/{*}sldId"), 1):
         link = next(value for name, value in entry.attrib.items() if name.endswith("}id"))
-        blocks += _slide(package, parts[link][1], Place(slide=number))
+        slides.append(parts[link][1])
+        blocks += _slide(package, slides[-1], Place(slide=number))
+        blocks += _comments(package, slides[-1], authors, Place(slide=number))
         source.progress()
-    return Parsed(blocks, **stored_properties(package.xml("docProps/core.xml")))
+    if any(UNKNOWN in block.text for block in blocks if not isinstance(block, Table)):
+        source.warn(UNKNOWN_SIGN)
+    properties = stored_properties(package.xml("docProps/core.xml"))
+    return Parsed(spell_out(blocks), attachments=embedded_files(package, slides), **properties)
 
 
 def _slide(package: Package, part: str, at: Place) -> Iterator[Block]:
-    shapes = list(_shapes(package.xml(part).find(".//{*}spTree")))
+    slide = package.xml(part)
+    shapes = list(_shapes(slide.find(".//{*}spTree")))
     title_shape = next((shape for shape in shapes if _placeholder(shape) in ("title", "ctrTitle")), None)
-    title = " ".join(_lines(title_shape)) if title_shape is not None else ""
+    title = " ".join(drawn_lines(title_shape)) if title_shape is not None else ""
     yield Heading(title, 1, at, is_statement=len(title.split()) >= _STATEMENT_WORDS)
+    if not any(tag(shape) == "graphicFrame" or drawn_lines(shape) for shape in shapes if shape is not title_shape):
+        warn_of_pictures(package.source, slide.iterfind(".//{*}pic/{*}spPr/{*}xfrm/{*}ext"), f" on slide {at.slide}")
     for shape in shapes:
         if (table := shape.find(".//{*}tbl")) is not None:
             yield from table_blocks(
@@ -39,11 +57,19 @@ def _slide(package: Package, part: str, at: Place) -> Iterator[Block]:
         elif tag(shape) == "graphicFrame":
             yield from drawing_blocks(package, part, shape, at)
         elif shape is not title_shape:
-            yield from (Paragraph(line, at=at) for line in _lines(shape))
+            yield from (Paragraph(line, at=at) for line in drawn_lines(shape))
     for notes in package.related_of_kind(part, "notesSlide"):
-        lines = [line for shape in _shapes(package.xml(notes).find(".//{*}spTree")) for line in _lines(shape)]
+        lines = [line for shape in _shapes(package.xml(notes).find(".//{*}spTree")) for line in drawn_lines(shape)]
         if lines:
             yield Paragraph("\n".join(["Speaker notes:", *lines]), at=at)
+
+
+def _comments(package: Package, slide: str, authors: dict[str, str], at: Place) -> Iterator[Block]:
+    for part in package.related_of_kind(slide, "comments"):
+        for comment in package.xml(part).iter("{*}cm", "{*}reply"):
+            body = comment.find("{*}txBody")
+            if text := comment.findtext("{*}text") or (" ".join(drawn_lines(body)) if body is not None else ""):
+                yield Paragraph(f"Comment by {authors.get(comment.get('authorId')) or 'a reader'}: {text}", at=at)
 
 
 def _shapes(tree: Element) -> Iterator[Element]:
@@ -67,25 +93,12 @@ def _placeholder(shape: Element) -> str:
     return str(found.get("type", "body")) if found is not None else ""
 
 
-def _lines(holder: Element) -> list[str]:
-    lines = ("".join(map(_run, paragraph)).strip() for paragraph in holder.iter("{*}p"))
-    return [line for line in lines if line]
-
-
-def _run(run: Element) -> str:
-    if tag(run) == "br":
-        return " "
-    if run.get("type") == "slidenum":
-        return ""
-    text = "".join(piece.text or "" for piece in run.iter("{*}t"))
-    style = run.find("{*}rPr")
-    return raised(text) if style is not None and style.get("baseline", "0")[0] not in "0-" else text
-
-
 def _grid(table: Element) -> list[list[str]]:
     grid: list[list[str]] = []
     for row in table.iter("{*}tr"):
-        cells = list(row.iter("{*}tc"))
-        merged = grid[-1][0] if grid and cells and cells[0].get("vMerge") else None
-        grid.append([merged or " ".join(_lines(cells[0])), *(" ".join(_lines(cell)) for cell in cells[1:])])
+        texts = []
+        for column, cell in enumerate(row.iter("{*}tc")):
+            above = "".join(grid[-1][column : column + 1]) if grid and cell.get("vMerge") in ("1", "true") else ""
+            texts.append(above if above and not (column and is_figure(above)) else " ".join(drawn_lines(cell)))
+        grid.append(texts)
     return grid

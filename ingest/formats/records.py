@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 
 from ingest.blocks import NOWHERE, Block, Heading, Paragraph, Parsed, Source, Table
-from ingest.decode import decode
 from ingest.document import Place, Unreadable
 
 # A longer value is prose, to be read by the sentence.
@@ -15,7 +14,7 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 
 
 def read(source: Source) -> Parsed:
-    text = decode(source.data, source.charset)
+    text = source.text()
     try:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
@@ -23,7 +22,12 @@ def read(source: Source) -> Parsed:
             raise Unreadable(f"is not valid JSON ({error.msg}, line {error.lineno})") from error
         return _lines(text)
     title = value.get("title") if isinstance(value, dict) else None
-    return Parsed(list(_blocks(value, "", NOWHERE, 1)), title=title if isinstance(title, str) else "")
+    return Parsed(record_blocks(value), title=title if isinstance(title, str) else "")
+
+
+def record_blocks(value: object) -> list[Block]:
+    """For nested dicts, lists and strings, whichever format they came from."""
+    return list(_blocks(value, "", NOWHERE, 1))
 
 
 def _lines(text: str) -> Parsed:
@@ -81,7 +85,9 @@ def _flat(record: object, prefix: str) -> dict[str, str] | None:
     for key, value in record.items():
         if isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
             return None
-        inner = _flat(value, f"{prefix}{key} ") if isinstance(value, dict) else {f"{prefix}{key}": _scalar(value)}
+        inner = (
+            _flat(value, f"{prefix}{key} ") if isinstance(value, dict) else {f"{prefix}{key}".strip(): _scalar(value)}
+        )
         if inner is None or any(len(text) > _LONGEST_CELL for text in inner.values()):
             return None
         cells |= inner

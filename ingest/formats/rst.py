@@ -5,10 +5,11 @@ import textwrap
 from itertools import pairwise
 
 from ingest.blocks import Block, Heading, Paragraph, Parsed, Source, Table
-from ingest.decode import clean, decode
+from ingest.decode import clean
 from ingest.document import Place, Role
 from ingest.formats.text import line_groups
 from ingest.passages import estimate_pieces
+from ingest.superscripts import superscript
 from ingest.wrapping import FIELD, LIST_ITEM, join_lines
 
 _ADORNMENT = re.compile(r"""([-=~^"'`#*+_.:])\1{2,}""")
@@ -23,12 +24,13 @@ _INLINE = re.compile(
     r"``(?P<literal>.+?)``|(?::(?P<role>[\w:+-]+):)?`(?P<text>[^`]+)`_{0,2}"
     r"|(?<![\w*])(?P<stars>\*\*?)(?P<stressed>[^\s*][^*]*)(?P=stars)(?![\w*])|(?P<note> ?\[(?:\d+|#[\w-]*|\*)\]_)"
 )
+_SCRIPT_JOINT = re.compile(r"\\ (?=:su(?:p|perscript):`)")
 # An example of a line or two belongs to the sentence that leads into it.
 _SHORT_EXAMPLE_PIECES = 60
 
 
 def read(source: Source) -> Parsed:
-    lines = [line.rstrip() for line in clean(decode(source.data, source.charset)).expandtabs().split("\n")]
+    lines = [line.rstrip() for line in clean(source.text()).expandtabs().split("\n")]
     return Parsed(_Reader(lines).blocks())
 
 
@@ -195,12 +197,16 @@ def _indent(line: str) -> int:
 
 
 def _plain(text: str) -> str:
-    return _INLINE.sub(_without_markup, text)
+    return _INLINE.sub(_without_markup, _SCRIPT_JOINT.sub("", text))
 
 
 def _without_markup(found: re.Match[str]) -> str:
     if found["text"] is None:
         return found["literal"] or (_plain(found["stressed"]) if found["stressed"] else "")
+    if found["role"] in ("del", "strike", "strikethrough", "s"):
+        return ""
+    if found["role"] in ("sup", "superscript"):
+        return superscript(found["text"])
     label, bracket, target = found["text"].rpartition("<")
     if bracket and target.endswith(">"):
         return label.strip() or target[:-1]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from ingest.blocks import Block, Heading, Paragraph, Parsed, Source
-from ingest.decode import decode
 from ingest.document import Place, Role
 from ingest.wrapping import unwrap
 
@@ -13,7 +12,7 @@ _LONGEST_HEADING = 80
 
 
 def read(source: Source) -> Parsed:
-    return Parsed(text_blocks(decode(source.data, source.charset)))
+    return Parsed(text_blocks(source.text()))
 
 
 def text_blocks(text: str) -> list[Block]:

@@ -21,6 +21,10 @@ class Numbering:
             }
             for rule in root.iter("{*}abstractNum")
         }
+        # A list style's rule only points to the style. Another rule, which names that style too, has the levels.
+        rules = [(attribute(rule, "abstractNumId"), rule) for rule in root.iter("{*}abstractNum")]
+        by_style = {style: name for name, rule in rules if (style := setting(rule, "styleLink"))}
+        self._linked = {name: by_style.get(setting(rule, "numStyleLink"), name) for name, rule in rules}
         self._lists = {attribute(entry, "numId"): entry for entry in root.iter("{*}num")}
         self._counts: dict[str, dict[int, int]] = {}
         self._begun: set[str] = set()
@@ -28,7 +32,7 @@ class Numbering:
     def next_label(self, list_id: str, depth: int) -> str:
         """Lists that share a rule count on from each other, unless one says where it starts."""
         entry = self._lists.get(list_id)
-        rule = setting(entry, "abstractNumId")
+        rule = self._linked.get(setting(entry, "abstractNumId"), "")
         levels = self._rules.get(rule, {})
         if entry is None or depth not in levels or setting(levels[depth], "numFmt") == "none":
             return ""

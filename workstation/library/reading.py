@@ -10,6 +10,7 @@ from pathlib import Path
 from ingest.document import Document, Unreadable
 from workstation.library.catalogue import Entry
 from workstation.library.plan import Plan, file_hash, reader_version
+from workstation.library.records import dump_warnings
 from workstation.library.walk import UNSETTLED, explain, stamp_of
 
 # A commit writes about 90 kB however small the file, so notes share one. A kill loses no more than this.
@@ -56,7 +57,7 @@ def _entries(plan: Plan, cores: int) -> Generator[Entry, None, None]:
             readable.append(path)
         else:
             reason = f"is of a kind that cannot be read ({path.suffix.lower() or 'no suffix'})"
-            yield Entry(name, plan.listing.files[name], "", reader_version(), "skipped", reason)
+            yield Entry(name, plan.listing.files[name], "", reader_version(name), "skipped", reason)
     workers = cores or _usable_cores()
     with closing(read_files(readable, workers=workers)) as results:
         for path, result in results:
@@ -70,9 +71,9 @@ def _entry(plan: Plan, path: str, result: list[Document] | Unreadable | None) ->
         if isinstance(result, Exception):
             # A file that is locked for now keeps its old text. A refused one may be huge, so it is not hashed.
             open(path, "rb").close()
-            yield Entry(path, seen, "", reader_version(), "skipped", str(result))
+            yield Entry(path, seen, "", reader_version(path), "skipped", str(result))
             return
-        entry = Entry(path, seen, file_hash(path), reader_version(), "references")
+        entry = Entry(path, seen, file_hash(path), reader_version(path), "references")
         info = os.stat(path)
     except OSError as error:
         plan.listing.unreachable[path] = explain(error)
@@ -82,5 +83,5 @@ def _entry(plan: Plan, path: str, result: list[Document] | Unreadable | None) ->
         entry = replace(entry, reader="")
     if result is not None:
         notes = (f"{one.part}: {note}" if one.part else note for one in result for note in one.warnings)
-        entry = replace(entry, kind="read", documents=result, note="; ".join(dict.fromkeys(notes)))
+        entry = replace(entry, kind="read", documents=result, note=dump_warnings(notes))
     yield entry

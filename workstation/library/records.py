@@ -29,6 +29,19 @@ def id_list(ids: Iterable[int]) -> str:
     return ",".join(f"{number:d}" for number in ids)
 
 
+def dump_warnings(warnings: Iterable[str]) -> str:
+    return "\n".join(" ".join(warning.split()) for warning in dict.fromkeys(warnings))
+
+
+def load_warnings(note: str) -> tuple[str, ...]:
+    return tuple(filter(None, note.split("\n")))
+
+
+def as_reason(note: str) -> str:
+    """A file's warnings on one line."""
+    return "; ".join(load_warnings(note))
+
+
 def dump_meta(meta: Metadata) -> str:
     return storable(json.dumps({name: getattr(meta, name) for name in _META_FIELDS}, ensure_ascii=False))
 

@@ -20,8 +20,8 @@ _FAMILIES = {
     "excel": {"xls", "xlsx", "xlsm"},
     "spreadsheet": {"xls", "xlsx", "xlsm", "ods", "csv", "tsv"},
     "slides": {"ppt", "pptx", "odp"},
-    "mail": {"eml", "mbox", "msg"},
-    "email": {"eml", "mbox", "msg"},
+    "mail": {"eml", "emlx", "mbox", "msg"},
+    "email": {"eml", "emlx", "mbox", "msg"},
 }
 
 

@@ -11,6 +11,7 @@ from workstation.library.cache import Cache
 from workstation.library.embedding import count_waiting
 from workstation.library.library import Library, read_state
 from workstation.library.paths import UNDER, bounds
+from workstation.library.records import as_reason
 from workstation.library.roots import read_excluded, read_roots
 from workstation.library.sync import EXCLUDED, Note
 from workstation.store.database import transaction
@@ -92,7 +93,9 @@ def describe(library: Library) -> dict[str, Any]:
             "index_current": not state.last_vector or library.index.is_current(connection),
             "bytes": _bytes(library.folder),
             "skipped": tuple(Note(*item) for item in sorted(skipped.items())),
-            "warnings": tuple(Note(os.fsdecode(path), note) for path, note, kind in noted if kind != "skipped"),
+            "warnings": tuple(
+                Note(os.fsdecode(path), as_reason(note)) for path, note, kind in noted if kind != "skipped"
+            ),
         }
 
 

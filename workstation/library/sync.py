@@ -15,7 +15,7 @@ from workstation.library.library import Library, read_state
 from workstation.library.paths import UNDER, bounds, is_under_any
 from workstation.library.plan import Plan, Retry, make_plan
 from workstation.library.reading import read_in_batches
-from workstation.library.records import storable
+from workstation.library.records import as_reason, storable
 from workstation.library.roots import read_excluded
 from workstation.store.database import transaction
 
@@ -125,7 +125,7 @@ def summarise(library: Library, plan: Plan, changes: Changes) -> Changes:
         for top in plan.tops:
             query = f"SELECT path, kind, note FROM files WHERE note != '' AND {UNDER}"
             for path, kind, note in connection.execute(query, bounds(top)):
-                (skipped if kind == "skipped" else warnings)[os.fsdecode(path)] = note
+                (skipped if kind == "skipped" else warnings)[os.fsdecode(path)] = as_reason(note)
     changes.skipped = [Note(*item) for item in sorted((skipped | plan.listing.unreachable).items())]
     changes.warnings = [Note(*item) for item in sorted(warnings.items())]
     return changes
@@ -136,6 +136,7 @@ def _read_and_store(connection: Connection, plan: Plan, citations: Citations, jo
         for top in _tops_of(plan.read, plan.tops):
             connection.execute("INSERT OR REPLACE INTO unreachable VALUES (?, ?)", (os.fsencode(top), UNFINISHED))
     meter = Meter(job, "Reading", len(plan.read), "files")
+    again = 0
     with closing(read_in_batches(plan, job.cores)) as batches:
         for batch in batches:
             entries = [citations.apply(entry) for entry in batch]
@@ -147,7 +148,11 @@ def _read_and_store(connection: Connection, plan: Plan, citations: Citations, jo
                     changes.removed += entry.path in plan.known and plan.known[entry.path].kind != "skipped"
                 else:
                     _count(changes, plan, entry.path)
+                    again += plan.is_outdated(entry.path)
             meter.advance(len(entries), os.path.basename(entries[-1].path))
+    if again:
+        files = "1 file was" if again == 1 else f"{again:,} files were"
+        changes.notices.append(f"{files} read again, because this version reads more of their formats.")
 
 
 def _tops_of(paths: Sequence[str], tops: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from workstation.library.embedding import documents_under
 from workstation.library.fusion import fuse
 from workstation.library.keyword import Keywords
 from workstation.library.library import Library, State, read_state
-from workstation.library.records import PASSAGE_COLUMNS, id_list, load_documents, to_passage
+from workstation.library.records import PASSAGE_COLUMNS, id_list, load_documents, load_warnings, to_passage
 from workstation.library.schema import ORDINAL_BITS, passage_range
 from workstation.library.scope import NO_FILTERS, Scope, passes
 from workstation.library.words import fold, query_terms, tokens
@@ -158,6 +158,23 @@ class View:
             number = self._number(document_id)
             row = self._connection.execute("SELECT text FROM texts WHERE document = ?", (number,)).fetchone()
             return str(row[0]) if row and number in self._scope else ""
+
+    def warnings_of(self, document_id: str) -> tuple[str, ...]:
+        """What could not be read in the document's file. In a mailbox, only what concerns its own message."""
+        with self._snapshot():
+            number = self._number(document_id)
+            row = self._connection.execute(
+                "SELECT note, part, (SELECT json_extract(meta, '$.format') FROM documents WHERE file = files.id"
+                " ORDER BY id LIMIT 1) FROM documents JOIN files ON files.id = file WHERE documents.id = ?",
+                (number,),
+            ).fetchone()
+            if row is None or number not in self._scope:
+                return ()
+        note, part, format = row
+        if format != "mbox" or not part:
+            return load_warnings(note)
+        message = part.partition(" › ")[0]
+        return tuple(one for one in load_warnings(note) if one.startswith((f"{message}: ", f"{message} › ")))
 
     def size(self) -> int:
         """The number of documents."""

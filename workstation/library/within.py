@@ -50,12 +50,13 @@ def require_documents(library: Library, path: str, changes: Changes, cache: Cach
 
 
 def _nothing_to_read(path: str, changes: Changes) -> WorkstationError:
-    if not changes.skipped:
+    unread = changes.skipped + changes.warnings
+    if not unread:
         return WorkstationError(f"There are no documents in {path}.", "Give a folder that holds some.")
     if not os.path.isdir(path):
-        return WorkstationError(f"{path} {changes.skipped[0].reason}.", "Give another file or folder.")
-    causes = "; ".join(f"{os.path.basename(note.path)} {note.reason}" for note in changes.skipped[:3])
-    more = f"; and {len(changes.skipped) - 3} more" if len(changes.skipped) > 3 else ""
+        return WorkstationError(f"{path} {unread[0].reason}.", "Give another file or folder.")
+    causes = "; ".join(f"{os.path.basename(note.path)} {note.reason}" for note in unread[:3])
+    more = f"; and {len(unread) - 3} more" if len(unread) > 3 else ""
     return WorkstationError(f"Nothing in {path} could be read: {causes}{more}.", "Give another file or folder.")
 
 
