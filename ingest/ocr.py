@@ -23,6 +23,15 @@ _MODELS = {"Det": "*_det_*.onnx", "Cls": "*_cls_*.onnx", "Rec": "*_rec_*.onnx"}
 # The boxes that OCR draws vary with the letters in them. Lines this close to the usual height are body text.
 _SAME_SIZE = 1.35
 _LONG_LINE = 10
+ILLEGIBLE = "held text that OCR could not read; it reads clear print in Latin, Chinese and Japanese script"
+# For a script that it does not know, the model gives blanks and the odd letter that looks Latin. Lines of print scored
+# 0.99 or more and had two letters for each height of their length, or one in Chinese. Russian, Greek, Hebrew and Arabic
+# lines scored 0.92 or less.
+_SURE, _WORTHLESS = 0.93, 0.5
+_FEWEST_LETTERS = 0.6
+# In heights. Shorter boxes are often a logo or a speck.
+_SHORTEST_LINE = 4
+_DOUBTFUL_SHARE = 0.15
 _ENGINE = threading.Lock()
 
 
@@ -30,25 +39,36 @@ def is_installed() -> bool:
     return find_spec("rapidocr") is not None
 
 
-def read_picture(picture: "Image", height: float) -> list[Span]:
-    """The lines that it shows, on a page of that height in points."""
+def read_picture(picture: "Image", height: float) -> tuple[list[Span], bool]:
+    """The lines that it shows, on a page of that height in points, and whether they could all be read."""
     picture = picture.convert("RGB")
-    boxes, texts = _recognise(picture)
+    boxes, texts, scores = _recognise(picture)
     if sum(box[2][1] - box[0][1] for box in boxes) > sum(box[2][0] - box[0][0] for box in boxes) and len(boxes) > 2:
         picture = picture.rotate(90, expand=True)
-        boxes, texts = _recognise(picture)
+        boxes, texts, scores = _recognise(picture)
     if _is_upside_down(picture, boxes):
         picture = picture.rotate(180)
-        boxes, texts = _recognise(picture)
-    return _spans(boxes, texts, height / picture.height) if texts else []
+        boxes, texts, scores = _recognise(picture)
+    lengths = [(box[1][0] - box[0][0]) / max(box[3][1] - box[0][1], 1) for box in boxes]
+    lines = list(zip(boxes, texts, scores, lengths, strict=True))
+    kept = [(box, text) for box, text, score, length in lines if not _is_garbage(text, score, length)]
+    doubtful = sum(length for _, _, score, length in lines if score < _SURE and length >= _SHORTEST_LINE)
+    has_lost_line = any(_is_garbage(text, score, length) and length >= _LONG_LINE for _, text, score, length in lines)
+    spans = _spans([box for box, _ in kept], [text for _, text in kept], height / picture.height) if kept else []
+    return spans, doubtful <= _DOUBTFUL_SHARE * sum(lengths) and not has_lost_line
 
 
-def _recognise(picture: "Image") -> tuple[list[Any], list[str]]:
+def _is_garbage(text: str, score: float, length: float) -> bool:
+    is_sparse = length >= _SHORTEST_LINE and len("".join(text.split())) < _FEWEST_LETTERS * length
+    return score < _WORTHLESS or (score < _SURE and is_sparse)
+
+
+def _recognise(picture: "Image") -> tuple[list[Any], list[str], list[float]]:
     # The classifier that turns single lines over also turns some upright ones, so it is asked about whole pages only.
     with _ENGINE:
         result = _engine()(picture, use_det=True, use_cls=False, use_rec=True)
     texts = getattr(result, "txts", None)
-    return (result.boxes.tolist(), list(texts)) if texts else ([], [])
+    return (result.boxes.tolist(), list(texts), list(result.scores)) if texts else ([], [], [])
 
 
 def _is_upside_down(picture: "Image", boxes: list[Any]) -> bool:
@@ -103,4 +123,14 @@ def _engine() -> Any:
     paths = {f"{step}.model_path": next(map(str, folder.glob(pattern)), None) for step, pattern in _MODELS.items()}
     if not all(paths.values()):
         raise Unreadable(f"needs OCR, whose models are missing; {HOW_TO_INSTALL}")
-    return rapidocr.RapidOCR(params={**paths, "Global.log_level": "critical"})
+
+    class Engine(rapidocr.RapidOCR):  # type: ignore[misc]
+        def recognize_txt(self, lines: Any) -> Any:
+            """The library drops a line in which it made out nothing, which would hide that there was one."""
+            result = super().recognize_txt(lines)
+            read = list(zip(result.txts, result.scores, strict=True))
+            result.txts = tuple(text if text.strip() else "?" for text, _ in read)
+            result.scores = [score if text.strip() else 0.0 for text, score in read]
+            return result
+
+    return Engine(params={**paths, "Global.log_level": "critical", "Global.text_score": 0.0})

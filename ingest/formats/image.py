@@ -5,6 +5,7 @@ import io
 from ingest import ocr
 from ingest.blocks import Parsed, Source
 from ingest.document import Unreadable
+from ingest.formats.choices import spell_out
 from ingest.formats.pdf.hyphens import mend_hyphens
 from ingest.formats.pdf.layout import lay_out
 from ingest.formats.pdf.margins import Page
@@ -20,6 +21,7 @@ def read(source: Source) -> Parsed:
     from PIL import Image, ImageOps, ImageSequence
 
     pages = []
+    problems: dict[int, str] = {}
     try:
         with Image.open(io.BytesIO(source.data), formats=["PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF"]) as file:
             for number, frame in enumerate(ImageSequence.Iterator(file) if file.format == "TIFF" else [file], 1):
@@ -27,10 +29,14 @@ def read(source: Source) -> Parsed:
                 picture.thumbnail((ocr.LONGEST_SIDE, ocr.LONGEST_SIDE))
                 # Dropping the transparency would leave black text on black.
                 on_paper = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
-                pages.append(Page(number, _PAGE_HEIGHT, form_rows(ocr.read_picture(on_paper, _PAGE_HEIGHT))))
+                spans, is_legible = ocr.read_picture(on_paper, _PAGE_HEIGHT)
+                pages.append(Page(number, _PAGE_HEIGHT, form_rows(spans)))
+                if not (is_legible and spans):
+                    problems[number] = "held a picture in which OCR found no text" if is_legible else ocr.ILLEGIBLE
                 source.progress()
     except Image.DecompressionBombError as error:
         raise Unreadable(f"is a picture of more than {2 * (Image.MAX_IMAGE_PIXELS or 0):,} pixels") from error
-    blank = tuple(f"page {page.number} held a picture in which OCR found no text" for page in pages if not page.rows)
+    warnings = tuple(f"page {number} {problem}" for number, problem in problems.items())
     text = " ".join(span.text for page in pages for row in page.rows for span in row)
-    return Parsed(mend_hyphens(lay_out(pages), text), warnings=blank)
+    blocks = spell_out(mend_hyphens(lay_out(pages), text))
+    return Parsed(blocks, warnings=warnings, is_legible=ocr.ILLEGIBLE not in problems.values())

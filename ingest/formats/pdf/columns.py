@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import groupby, pairwise
 
+from ingest.formats.pdf.label_blocks import split_label_blocks
 from ingest.formats.pdf.spans import Row, Span, form_rows
 
 # A line of prose, even in a narrow column, is this many heights wide; a table's cell seldom is.
@@ -23,6 +24,8 @@ def regions(rows: list[Row]) -> list[list[Row]]:
             if _are_columns(left, right, gutter):
                 parts = (rows[:start], form_rows(left), form_rows(right), rows[end:])
                 return [region for part in parts if part for region in regions(part)]
+    if blocks := split_label_blocks(rows):
+        return [region for part in blocks if part for region in regions(part)]
     return [rows]
 
 

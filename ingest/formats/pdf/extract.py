@@ -6,13 +6,16 @@ PDFium's own line ends are not used: it runs table rows together, and breaks lin
 import ctypes
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections import deque
+from functools import cached_property
 from itertools import repeat
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from ingest.formats.pdf.spans import CELL_GAP, FIGURE_GAP, RIGHT_TO_LEFT, Span
+from ingest.formats.pdf import calls
+from ingest.formats.pdf.spans import CELL_GAP, FIGURE_GAP, Box, Edges, Span
 from ingest.superscripts import raised
 
 LINE_END_HYPHEN = "\ufffe"
@@ -23,49 +26,86 @@ _BOLD = re.compile(rb"bold|black|heavy|demi|-medi\b|bx\d|\.B\b|-bd", re.I)
 _NAMELESS = b"CIDFont+"
 _FRAGMENTS = frozenset("bcdefghklmnprst")
 _STOPS = frozenset({".", ",", ").", "),", ")"})
+_SPACED_STOP = re.compile(r" (?=[.,;](?: |$))")
 _FORCE_BOLD = 1 << 18
 # PDFium works the weight out from the stems, and for some fonts gets thousands.
 _BOLD_WEIGHTS = range(600, 901)
 _FIGURE_EDGE = frozenset("0123456789$£€()%—–")
 # Italics made by slanting turn the text's axis by about 0.3 radians; a diagonal watermark by 0.8.
 _ASKEW = 0.5
-# The same function with plain integers for pointers, which `map` can call for a whole page with no Python between.
-_LOOSE_BOX = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)(
-    ctypes.cast(pdfium.FPDFText_GetLooseCharBox, ctypes.c_void_p).value or 0
-)
+# Characters of a private plane stand in for edits, so that an offset in the text stays an index for PDFium.
+_STAND_IN = 0xF0000
 
-_Edges = tuple[list[float], list[float], list[float], list[float]]
-"""The left, top, right and bottom edges of some characters."""
+Edits = dict[int, str]
+"""For some of a page's characters, what to read in their place. One that gives way to nothing still takes its room."""
 
 
 class PageText:
     def __init__(self, page: Any) -> None:
-        self._page = page
+        self._bounds: Box = page.get_bbox()
         self._text_page = page.get_textpage()
         self._handle = self._text_page.raw
         self._name = ctypes.create_string_buffer(128)
         self._flags, self._matrix = ctypes.c_int(), pdfium.FS_MATRIX()
+        self._address = calls.address(self._handle)
+        self._font_arguments = ctypes.addressof(self._name), len(self._name), ctypes.addressof(self._flags)
         self._bold_fonts: dict[bytes, bool] = {}
         self.text = self._characters()
         self._turns = self._main_direction()
-        left, bottom, right, top = page.get_bbox()
+        left, bottom, right, top = self._bounds
         self.height: float = right - left if self._turns % 2 else top - bottom
 
     def close(self) -> None:
         self._text_page.close()
 
-    def spans(self) -> tuple[list[Span], str]:
+    def spans(self, edits: Edits) -> tuple[list[Span], str]:
         """The spans in drawing order, and the text that runs in another direction, such as a stamp in the margin."""
-        text = self.text
+        if not edits:
+            return self._spans(self.text)
+        meanings = dict(enumerate({words for words in edits.values() if len(words) != 1}, _STAND_IN))
+        stand_ins = {words: chr(code) for code, words in meanings.items()}
+        letters = list(self.text)
+        for index, words in edits.items():
+            letters[index] = stand_ins.get(words, words)
+        spans, askew = self._spans("".join(letters))
+        for span in spans if meanings else ():
+            _resolve(span, meanings)
+        return [span for span in spans if span.text], askew.translate(meanings)
+
+    def within(self, area: Box) -> list[int]:
+        """The characters that reach into the area from above or below, and have their middle between its sides."""
+        left, top, right, bottom = area
+        middles, boxes, tallest = self._by_height
+        near = boxes[bisect_left(middles, top - tallest / 2) : bisect_right(middles, bottom + tallest / 2)]
+        return sorted(at for _, at, x, upper, lower in near if left <= x <= right and upper < bottom and top < lower)
+
+    def ink(self, index: int) -> Box:
+        """The box around what the character draws."""
+        left, right, bottom, top = values = [ctypes.c_double() for _ in range(4)]
+        pdfium.FPDFText_GetCharBox(self._handle, index, *values)
+        edges = self.turned(([left.value], [top.value], [right.value], [bottom.value]))
+        return edges[0][0], edges[1][0], edges[2][0], edges[3][0]
+
+    def font_name(self, index: int) -> str:
+        return self._font(index).decode("latin-1")
+
+    def is_invisible(self, index: int) -> bool:
+        mode = pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(self._handle, index))
+        return bool(mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+    @cached_property
+    def _by_height(self) -> tuple[list[float], list[tuple[float, int, float, float, float]], float]:
+        edges = enumerate(zip(*self.edges(list(range(len(self.text)))), strict=True))
+        boxes = sorted(((top + low) / 2, at, (left + right) / 2, top, low) for at, (left, top, right, low) in edges)
+        return [box[0] for box in boxes], boxes, max((box[4] - box[3] for box in boxes), default=0)
+
+    def _spans(self, text: str) -> tuple[list[Span], str]:
         if "...." in text or ". . ." in text or "……" in text or "____" in text:
             text = _LEADERS.sub(lambda dots: " " * len(dots[0]), text)
         words = list(_WORD.finditer(text))
         firsts = [word.start() for word in words]
-        lefts, tops, rights, bottoms = self._edges(firsts)
-        last_lefts, _, last_rights, last_bottoms = self._edges([word.end() - 1 for word in words])
-        either_way = not text.isascii() and bool(RIGHT_TO_LEFT.search(text))
-        if either_way:
-            lefts, last_rights = list(map(min, lefts, last_lefts)), list(map(max, rights, last_rights))
+        lefts, tops, _, bottoms = self.edges(firsts)
+        _, _, last_rights, last_bottoms = self.edges([word.end() - 1 for word in words])
         spans: list[Span] = []
         askew: list[str] = []
         span = Span("", 0, 0, -1e9, -1e9, 0)
@@ -77,8 +117,6 @@ class PageText:
             if last_bottom < bottom - 1.5:
                 piece = self._raise_ending(piece, word.start(), bottom, bottom - top)
             gap = left - span.right
-            if either_way and gap < -height:
-                gap = span.left - right
             drop = bottom - span.bottom
             if -0.6 * height < drop < 0.3 * height and -0.5 * height < gap < CELL_GAP * height:
                 if drop < -0.25 * height and bottom - top < 0.85 * height:
@@ -95,21 +133,19 @@ class PageText:
                         or self._is_spaced(word, piece)
                         else piece
                     )
-                    if either_way:
-                        span.left, right = min(span.left, left), max(span.right, right)
                     if end == span.order and word.start() - end < 3 and not span.text[0].isalnum():
                         # A bullet's font has a height of its own, which is not the line's.
                         span.top, span.bottom, height = top, max(bottom, top + 1), max(bottom - top, 1.0)
                     span.right, end = right, word.start()
                     continue
-            self._finish(span, end)
+            self.add_style(span, end)
             if abs(self._direction(word.start()) - self._turns * math.pi / 2) % (2 * math.pi - _ASKEW) > _ASKEW:
                 askew.append(piece)
                 continue
             height, end = max(bottom - top, 1.0), word.start()
             span = Span(piece, left, right, top, top + height, height, order=end)
             spans.append(span)
-        self._finish(span, end)
+        self.add_style(span, end)
         return spans, " ".join(askew)
 
     def _characters(self) -> str:
@@ -122,7 +158,7 @@ class PageText:
         return text.replace("\x02", LINE_END_HYPHEN)
 
     def _direction(self, index: int) -> float:
-        return float(pdfium.FPDFText_GetCharAngle(self._handle, index))
+        return float(calls.angle(self._address, index))
 
     def _main_direction(self) -> int:
         """In quarter turns clockwise. Wide tables are often set sideways."""
@@ -130,13 +166,18 @@ class PageText:
         turns = [round(self._direction(at) / (math.pi / 2)) % 4 for at in samples]
         return max(range(4), key=turns.count)
 
-    def _edges(self, indexes: list[int]) -> _Edges:
+    def edges(self, indexes: list[int]) -> Edges:
+        """Those of the characters' places in their lines."""
         boxes = (ctypes.c_float * (4 * len(indexes)))()
         start = ctypes.addressof(boxes)
-        handle = ctypes.cast(self._handle, ctypes.c_void_p).value
-        deque(map(_LOOSE_BOX, repeat(handle), indexes, range(start, start + ctypes.sizeof(boxes), 16)), maxlen=0)
-        lefts, tops, rights, bottoms = boxes[0::4], boxes[1::4], boxes[2::4], boxes[3::4]
-        left, bottom, right, top = self._page.get_bbox()
+        places = range(start, start + ctypes.sizeof(boxes), 16)
+        deque(map(calls.loose_box, repeat(self._address), indexes, places), maxlen=0)
+        return self.turned((boxes[0::4], boxes[1::4], boxes[2::4], boxes[3::4]))
+
+    def turned(self, edges: Edges) -> Edges:
+        """From the page's coordinates to a frame in which its text runs to the right, and lengths run down."""
+        lefts, tops, rights, bottoms = edges
+        left, bottom, right, top = self._bounds
 
         def back(edge: float, values: list[float]) -> list[float]:
             return [edge - value for value in values]
@@ -161,32 +202,35 @@ class PageText:
             return True
         if pdfium.FPDFText_IsGenerated(self._handle, index):
             return False
-        left, top, right, bottom = (edge[0] for edge in self._edges([index]))
+        left, top, right, bottom = (edge[0] for edge in self.edges([index]))
         return right - left > 0.1 * (bottom - top)
 
     def _raise_ending(self, word: str, start: int, baseline: float, height: float) -> str:
         """A footnote mark or an exponent that touches its word."""
         if word[-1] not in "0123456789)":
             return word
-        bottoms = self._edges(list(range(start, start + len(word))))[3]
+        bottoms = self.edges(list(range(start, start + len(word))))[3]
         cut = len(word)
         while cut > 1 and baseline - height < bottoms[cut - 1] < baseline - 0.25 * height:
             cut -= 1
         return word[:cut] + raised(word[cut:])
 
-    def _finish(self, span: Span, last_word: int) -> None:
+    def add_style(self, span: Span, last_word: int) -> None:
         if not span.text or (len(span.text) < 14 and span.text[-1] in _FIGURE_EDGE and not span.text[0].isalpha()):
             return  # the style of a figure is never asked for
-        pdfium.FPDFText_GetMatrix(self._handle, last_word, self._matrix)
-        size = pdfium.FPDFText_GetFontSize(self._handle, last_word) * math.hypot(self._matrix.c, self._matrix.d)
+        calls.text_matrix(self._address, last_word, ctypes.addressof(self._matrix))
+        size = calls.font_size(self._address, last_word) * math.hypot(self._matrix.c, self._matrix.d)
         if 0.5 < size / span.height < 1.6:
             span.size = size
         span.bold = self._is_bold(last_word) and self._is_bold(span.order)
 
-    def _is_bold(self, index: int) -> bool:
+    def _font(self, index: int) -> bytes:
         self._name[0] = b"\0"
-        pdfium.FPDFText_GetFontInfo(self._handle, index, self._name, len(self._name), self._flags)
-        name = self._name.value
+        calls.font_info(self._address, index, *self._font_arguments)
+        return self._name.value
+
+    def _is_bold(self, index: int) -> bool:
+        name = self._font(index)
         if name not in self._bold_fonts:
             self._bold_fonts[name] = bool(
                 _BOLD.search(name)
@@ -203,6 +247,16 @@ class PageText:
         program = (ctypes.c_uint8 * size.value)()
         pdfium.FPDFFont_GetFontData(font, program, size.value, size)
         return bytes(program)
+
+
+def _resolve(span: Span, meanings: dict[int, str]) -> None:
+    def resolved(text: str) -> str:
+        return _SPACED_STOP.sub("", " ".join(text.translate(meanings).split()))
+
+    if max(span.text) >= chr(_STAND_IN):
+        whole = resolved(span.text)
+        cuts = ((len(resolved(span.text[:at])) + 1, left, right) for at, left, right in span.cuts)
+        span.text, span.cuts = whole, [cut for cut in cuts if 1 < cut[0] < len(whole)]
 
 
 def _is_bold_program(font: bytes) -> bool:

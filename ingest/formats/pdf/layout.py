@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from ingest.blocks import Block, Heading, Paragraph, Table
 from ingest.document import Place
 from ingest.formats.pdf.columns import regions
+from ingest.formats.pdf.line_numbers import without_line_numbers
 from ingest.formats.pdf.margins import Page, strip_margins
 from ingest.formats.pdf.prose import PLAIN_TITLE_LEVEL, UNITS, is_units, prose_blocks
 from ingest.formats.pdf.spans import FIGURE, Row, close_stretched_spaces, tidy, unfold_fields
@@ -27,6 +28,8 @@ _COVER_HEADINGS = 5
 
 
 def lay_out(pages: list[Page]) -> list[Block]:
+    for page in pages:
+        page.rows = without_line_numbers(page.rows)
     body_size = _body_size(pages)
     strip_margins(pages, body_size)
     blocks: list[Block] = []
@@ -34,10 +37,11 @@ def lay_out(pages: list[Page]) -> list[Block]:
         at = Place(page=page.number, page_label=page.label)
         own: list[Block] = []
         for region in regions(page.rows):
-            _add_region(own, close_stretched_spaces(unfold_fields([tidy(row) for row in region])), body_size, at)
+            for is_ruled, rows in groupby(region, _has_grid):
+                (_add_ruled if is_ruled else _add_region)(own, list(rows), body_size, at)
         _continue_table(blocks, own, page)
         blocks += _stack_headings(own)
-        blocks += [Paragraph(page.askew, at=at)] if page.askew else []
+        blocks += [Paragraph(text, at=at) for text in (page.askew, *page.notes) if text]
         if (
             page.number == 1
             and len(pages) > 2
@@ -62,7 +66,21 @@ def _body_size(pages: list[Page]) -> float:
     return sizes.most_common(1)[0][0] if sizes else 10
 
 
+def _has_grid(row: Row) -> bool:
+    return bool(row[0].grid or row[-1].grid or (len(row) > 2 and any(span.grid for span in row)))
+
+
+def _add_ruled(blocks: list[Block], rows: list[Row], body_size: float, at: Place) -> None:
+    for span in (span for row in rows for span in row):
+        if span.grid:
+            (corner, *headers), *body = span.grid
+            blocks += _table_blocks(FoundTable(0, 0, ["", *headers], body, corner), blocks, "", at)
+        else:
+            _add_region(blocks, [[span]], body_size, at)
+
+
 def _add_region(blocks: list[Block], rows: list[Row], body_size: float, at: Place) -> None:
+    rows = close_stretched_spaces(unfold_fields([tidy(row) for row in rows]))
     right_edge = max((row[-1].right for row in rows), default=0)
     before, done = len(blocks), 0
     for table in find_tables(rows):

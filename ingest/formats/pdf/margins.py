@@ -27,6 +27,8 @@ class Page:
     label: str | None = None
     askew: str = ""
     margin_texts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Comments, and typed text that is part of no line."""
 
 
 def strip_margins(pages: list[Page], body_size: float) -> None:
@@ -55,7 +57,7 @@ def _edge_rows(page: Page, is_top: bool) -> list[Row]:
 
 def _keys(row: Row, page: Page, is_top: bool) -> list[tuple[object, ...]]:
     """The text as it is, and with each number taken for the page's. Other numbers must not differ."""
-    if len(row) > 3:
+    if len(row) > 3 or row[0].grid:
         return []
     text, style = row_text(row), (is_top, round(row[0].height))
     numbers = [found for found in _NUMBER.finditer(text) if len(found[0]) < 5][:4]
@@ -67,6 +69,8 @@ def _strip(page: Page, seen: dict[tuple[object, ...], set[int]], page_count: int
     label = None
     for is_top in (True, False):
         for row in _edge_rows(page, is_top):
+            if any(span.grid for span in row):
+                break
             text = row_text(row)
             repeated = [key for key in _keys(row, page, is_top) if _repeats(seen.get(key, set()), page, page_count)]
             counted = next((key[-1] for key in repeated if isinstance(key[-1], int)), None)

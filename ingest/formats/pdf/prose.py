@@ -12,6 +12,7 @@ from ingest.wrapping import FIELD, LIST_ITEM, join_lines
 UNITS = re.compile(r"\b(?:millions|thousands|billions)\b|[$£€] ?(?:m|bn|k|'?000s?)\b|\b000s\b", re.I)
 _SENTENCE_END = re.compile(r"[.!?:。][\"”’)]?[⁰-⁹¹²³]*$")
 _FOOTNOTE = re.compile(r"\[\d{1,3}\] |\d{1,2} [A-Z][a-z]")
+_BOX = re.compile("[☐☑☒]")
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? ")
 # Type this much larger than the body's is a heading even when it is not bold.
 _LARGER = 1.14
@@ -88,7 +89,7 @@ def _is_heading(group: list[Row], text: str, body_size: float) -> bool:
         return False
     if (
         text[0].islower()
-        or text[0] in "(•-*"
+        or text[0] in "(•-*☐☑☒"
         or text.endswith((",", ";"))
         or is_units(text)
         or any(len(row) > 2 for row in group)
@@ -131,6 +132,8 @@ def _breaks(upper: Row, lower: Row, text: str, opening: str, right: float, is_na
     has_ended = bool(_SENTENCE_END.search(above.text[-8:]))
     if span.top == upper[0].top:
         return True  # the fields of a form, which stood side by side
+    if _BOX.match(text) or (_BOX.search(above.text) and _BOX.search(text)):
+        return True  # each choice, or each question with its choices, has a line of its own
     if text[0].islower() and not has_ended and not LIST_ITEM.match(text):
         return False
     word = len(text.split(None, 1)[0]) if text.isascii() or " " in text[:20] else 2

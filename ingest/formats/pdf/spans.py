@@ -12,7 +12,7 @@ FIGURE = re.compile(
     r"|[$£€]? ?[-–—−]{1,2} ?%?"
     r"|n/?[am]|N/?[AM]|\*{1,2}"
 )
-RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _CURRENCY = frozenset("$£€¥")
 _CLOSERS = frozenset({"%", ")", ")%", "%)", "pts", "bps"})
 _RAISED_MARK = re.compile("[⁰-⁹¹²³⁽⁾,]+")
@@ -38,6 +38,8 @@ class Span:
     """The place in the page's drawing order, which is usually the reading order."""
     cuts: list[tuple[int, float, float]] = field(default_factory=list)
     """The wider spaces: where the next word starts in the text, and the gap's two edges."""
+    grid: list[list[str]] | None = None
+    """Set on a span that stands in for a whole table: its headers, then its rows."""
 
     @property
     def height(self) -> float:
@@ -49,6 +51,10 @@ class Span:
 
 
 Row = list[Span]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+Edges = tuple[list[float], list[float], list[float], list[float]]
+"""The same for several boxes."""
 
 
 def split_at(span: Span, cut: tuple[int, float, float]) -> tuple[Span, Span]:
@@ -59,10 +65,7 @@ def split_at(span: Span, cut: tuple[int, float, float]) -> tuple[Span, Span]:
 
 
 def row_text(row: Row) -> str:
-    if len(row) == 1:
-        return row[0].text
-    is_reversed = all(RIGHT_TO_LEFT.search(span.text) for span in row)
-    return " ".join(span.text for span in (row[::-1] if is_reversed else row))
+    return row[0].text if len(row) == 1 else " ".join(span.text for span in row)
 
 
 def form_rows(spans: Iterable[Span]) -> list[Row]:
@@ -107,8 +110,7 @@ def tidy(row: Row) -> Row:
             gap = "" if span.left - last.right < 0.1 * span.height else " "
             marker = "•" if _SYMBOL_BULLET.fullmatch(last.text) else last.text
             main = span if len(span.text) > len(last.text) else last
-            is_reversed = RIGHT_TO_LEFT.search(marker) and RIGHT_TO_LEFT.search(span.text)
-            text = span.text + gap + marker if is_reversed else marker + gap + span.text
+            text = marker + gap + span.text
             bold = main.bold and (span.bold or len(span.text) < 4)
             cells[-1] = Span(
                 text, last.left, max(span.right, last.right), main.top, main.bottom, main.size, bold, last.order

@@ -18,6 +18,7 @@ from ingest.formats.pdf.cells import (
 )
 from ingest.formats.pdf.headers import Column, find_columns, nearest, read_headers
 from ingest.formats.pdf.prose import is_units
+from ingest.formats.pdf.row_groups import name_each_row
 from ingest.formats.pdf.spans import FIGURE, Row, Span
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\([\da-z]\)|[*⁰-⁹¹²³⁽⁾]+)?")
@@ -217,7 +218,7 @@ def _is_row_of_words(row: Row, with_figures: Row) -> bool:
 def _read(rows: list[Row], start: int, end: int) -> FoundTable | None:
     lines = split_close_cells(rows[start:end])
     count = _header_count(lines)
-    heads, body = lines[:count], lines[count:]
+    heads, body = lines[:count], name_each_row(lines[count:])
     wide = [row for row in body if len(row) > 1]
     if not wide:
         return None
