@@ -1,6 +1,7 @@
 """The process that `ingest.pool` starts: paths come in on stdin, documents go out on stdout, both pickled."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -18,6 +19,8 @@ from ingest.read import read_file
 # The pool stops a worker that hangs. This later alarm is for one that hangs after the pool's process has died.
 _GRACE_SECONDS = 10
 _STD_INPUT_HANDLE = -10
+# A page makes thousands of small objects and no cycles. At the default of 700, collecting took 3% of the time.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
@@ -27,6 +30,7 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     requests: queue.SimpleQueue[tuple[Path, Limits]] = queue.SimpleQueue()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_listen, args=(_take_stdin(), requests), daemon=True).start()
     while True:
         _serve(*requests.get(), replies)

@@ -7,9 +7,7 @@ import ctypes
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections import deque
 from functools import cached_property
-from itertools import repeat
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -47,8 +45,8 @@ class PageText:
         self._handle = self._text_page.raw
         self._name = ctypes.create_string_buffer(128)
         self._flags, self._matrix = ctypes.c_int(), pdfium.FS_MATRIX()
-        self._address = calls.address(self._handle)
-        self._font_arguments = ctypes.addressof(self._name), len(self._name), ctypes.addressof(self._flags)
+        self._reference = calls.reference(self._handle)
+        self._font_arguments = self._name, ctypes.c_ulong(len(self._name)), ctypes.byref(self._flags)
         self._bold_fonts: dict[bytes, bool] = {}
         self.text = self._characters()
         self._turns = self._main_direction()
@@ -103,20 +101,23 @@ class PageText:
         if "...." in text or ". . ." in text or "……" in text or "____" in text:
             text = _LEADERS.sub(lambda dots: " " * len(dots[0]), text)
         words = list(_WORD.finditer(text))
-        firsts = [word.start() for word in words]
-        lefts, tops, _, bottoms = self.edges(firsts)
-        _, _, last_rights, last_bottoms = self.edges([word.end() - 1 for word in words])
+        lefts, tops, _, bottoms = self.edges(list(map(re.Match.start, words)))
+        _, _, last_rights, last_bottoms = self.edges([end - 1 for end in map(re.Match.end, words)])
         spans: list[Span] = []
         askew: list[str] = []
         span = Span("", 0, 0, -1e9, -1e9, 0)
-        height, end = 0.0, 0
+        height, end, narrow, wide = 0.0, 0, 0.0, 0.0
         for word, left, top, right, bottom, last_bottom in zip(
             words, lefts, tops, last_rights, bottoms, last_bottoms, strict=True
         ):
-            piece = word[0]
+            piece, gap = word[0], left - span.right
             if last_bottom < bottom - 1.5:
                 piece = self._raise_ending(piece, word.start(), bottom, bottom - top)
-            gap = left - span.right
+            elif bottom == span.bottom and narrow < gap < wide and piece not in _STOPS and span.text[0].isalnum():
+                # Most words: the next on the line, after a plain space.
+                span.text += " " + piece
+                span.right, end = right, word.start()
+                continue
             drop = bottom - span.bottom
             if -0.6 * height < drop < 0.3 * height and -0.5 * height < gap < CELL_GAP * height:
                 if drop < -0.25 * height and bottom - top < 0.85 * height:
@@ -143,6 +144,7 @@ class PageText:
                 askew.append(piece)
                 continue
             height, end = max(bottom - top, 1.0), word.start()
+            narrow, wide = 0.2 * height, FIGURE_GAP * height
             span = Span(piece, left, right, top, top + height, height, order=end)
             spans.append(span)
         self.add_style(span, end)
@@ -158,7 +160,7 @@ class PageText:
         return text.replace("\x02", LINE_END_HYPHEN)
 
     def _direction(self, index: int) -> float:
-        return float(calls.angle(self._address, index))
+        return float(calls.angle(self._reference, index))
 
     def _main_direction(self) -> int:
         """In quarter turns clockwise. Wide tables are often set sideways."""
@@ -168,10 +170,7 @@ class PageText:
 
     def edges(self, indexes: list[int]) -> Edges:
         """Those of the characters' places in their lines."""
-        boxes = (ctypes.c_float * (4 * len(indexes)))()
-        start = ctypes.addressof(boxes)
-        places = range(start, start + ctypes.sizeof(boxes), 16)
-        deque(map(calls.loose_box, repeat(self._address), indexes, places), maxlen=0)
+        boxes = calls.loose_boxes(self._reference, indexes)
         return self.turned((boxes[0::4], boxes[1::4], boxes[2::4], boxes[3::4]))
 
     def turned(self, edges: Edges) -> Edges:
@@ -218,15 +217,15 @@ class PageText:
     def add_style(self, span: Span, last_word: int) -> None:
         if not span.text or (len(span.text) < 14 and span.text[-1] in _FIGURE_EDGE and not span.text[0].isalpha()):
             return  # the style of a figure is never asked for
-        calls.text_matrix(self._address, last_word, ctypes.addressof(self._matrix))
-        size = calls.font_size(self._address, last_word) * math.hypot(self._matrix.c, self._matrix.d)
+        calls.text_matrix(self._reference, last_word, ctypes.byref(self._matrix))
+        size = calls.font_size(self._reference, last_word) * math.hypot(self._matrix.c, self._matrix.d)
         if 0.5 < size / span.height < 1.6:
             span.size = size
         span.bold = self._is_bold(last_word) and self._is_bold(span.order)
 
     def _font(self, index: int) -> bytes:
         self._name[0] = b"\0"
-        calls.font_info(self._address, index, *self._font_arguments)
+        calls.font_info(self._reference, index, *self._font_arguments)
         return self._name.value
 
     def _is_bold(self, index: int) -> bool:

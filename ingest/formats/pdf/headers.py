@@ -51,7 +51,9 @@ def find_columns(cells: list[tuple[int, Span]]) -> list[Column]:
 
 
 def nearest(columns: list[Column], span: Span) -> int:
-    overlaps = [min(column.right, span.right) - max(column.left, span.left) for column in columns]
+    left, right = span.left, span.right
+    # Written out, because this is asked for every cell of every table.
+    overlaps = [(c.right if c.right < right else right) - (c.left if c.left > left else left) for c in columns]
     return overlaps.index(max(overlaps))
 
 

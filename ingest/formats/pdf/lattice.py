@@ -6,12 +6,15 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from ingest.formats.pdf.cells import figure_text
-from ingest.formats.pdf.spans import FIGURE, Box, Row, Span, form_rows, row_text, split_at
+from ingest.formats.pdf.shapes import Mark, paint_of
+from ingest.formats.pdf.spans import FIGURE, Row, Span, form_rows, row_text, split_at
 from ingest.wrapping import join_lines
 
 # In points. Borders this close are one, as in a table whose cells each have their own.
 _SNAP = 4.0
 _MOST_LINES = 3000
+_HEADER_ROWS = 3
+_LONGEST_HEADER = 80
 
 _Line = tuple[float, float, float]
 """Where it lies across its direction, and its two ends."""
@@ -19,13 +22,22 @@ _Cell = tuple[int, int]
 """The row and the column of its top left corner."""
 
 
-def with_ruled_tables(spans: list[Span], rules: list[Box], uprights: list[Box]) -> list[Span]:
+def with_ruled_tables(spans: list[Span], rules: list[Mark], uprights: list[Mark]) -> list[Span]:
     """Each such table's spans give way to one span that holds its `grid`, the headers first."""
+    # A line that begins above the page is the rest of a frame that a browser cut into pages.
+    uprights = [mark for mark in uprights if mark.box[1] >= 0]
     if not 3 <= len(uprights) <= _MOST_LINES or not 3 <= len(rules) <= _MOST_LINES:
         return spans
-    down = _joined([((left + right) / 2, top, bottom) for left, top, right, bottom in uprights])
-    across = _joined([((top + bottom) / 2, left, right) for left, top, right, bottom in rules])
-    for walls in _groups(down):
+    if _with_tables(spans, rules, uprights) is spans:
+        return spans
+    # Web pages are laid out in tables with white borders. Colours are slow to fetch, so they are asked for last.
+    return _with_tables(spans, *([mark for mark in marks if any(paint_of(mark.path))] for marks in (rules, uprights)))
+
+
+def _with_tables(spans: list[Span], rules: list[Mark], uprights: list[Mark]) -> list[Span]:
+    down = _joined([((left + right) / 2, top, bottom) for (left, top, right, bottom), _ in uprights])
+    across = _joined([((top + bottom) / 2, left, right) for (left, top, right, bottom), _ in rules])
+    for walls in _groups(down) if down else ():
         top, bottom = min(line[1] for line in walls) - _SNAP, max(line[2] for line in walls) + _SNAP
         floors = [line for line in across if top <= line[0] <= bottom and _meets(line, walls)]
         if len({line[0] for line in floors}) < 4:
@@ -87,6 +99,8 @@ class _Lattice:
         """None if no cell with text is merged over rows, or if the lines are not those of a plain table."""
         owners = self._owners()
         heads = 1 + max(at for at, row in enumerate(owners) if any(cell[0] == 0 for cell in row))
+        # Headers take a second row only under one that is merged across. Otherwise the table begins with its data.
+        heads = heads if heads == 1 or (heads <= _HEADER_ROWS and len(set(owners[0])) < len(owners[0])) else 0
         tall = {cell for at, row in enumerate(owners) for cell in row if heads <= cell[0] < at}
         if not tall:
             return None
@@ -105,8 +119,8 @@ class _Lattice:
             [_text(texts.get(cell, ""), cell, (at, column)) for column, cell in enumerate(row)]
             for at, row in enumerate(owners)
         ]
-        if any(FIGURE.fullmatch(text) and not _is_year(text) for text in rows[0]):
-            return [[""] * len(headers), *rows]
+        if not heads or any(len(text) > _LONGEST_HEADER or _is_amount(text) for text in rows[0]):
+            return [[""] * len(rows[0]), *rows]
         return [[header.strip() for header in headers], *rows[heads:]]
 
     def _row_of(self, span: Span) -> int:
@@ -155,11 +169,11 @@ class _Lattice:
         )
 
 
-def _is_year(text: str) -> bool:
-    return len(text) == 4 and text[:2] in ("19", "20")
+def _is_amount(text: str) -> bool:
+    return bool(FIGURE.fullmatch(text)) and not (len(text) == 4 and text[:2] in ("19", "20"))
 
 
 def _text(text: str, cell: _Cell, square: _Cell) -> str:
     """Words belong to each row of their cell. A figure stays in the first, or it would be summed twice."""
-    is_amount = bool(square[1] and FIGURE.fullmatch(text)) and not _is_year(text)
+    is_amount = square[1] > 0 and _is_amount(text)
     return "" if cell[1] < square[1] or (is_amount and cell[0] < square[0]) else figure_text(text)

@@ -6,6 +6,8 @@ from ingest.formats.pdf.spans import FIGURE, Row, Span, form_rows, split_at
 
 _STEPS = (1, 2, 5, 10)
 _FEWEST = 3
+# In points: the lines of a second column lie further from the margin.
+_REACH = 150
 # Court papers number every line of the page, the empty ones too.
 _FULL_PAGE = 20
 # In prose, about two lines in three go on from the line before. In a numbered list or a table, hardly any do.
@@ -23,7 +25,7 @@ def without_line_numbers(rows: list[Row]) -> list[Row]:
         ours = set(map(id, numbers))
         rest = form_rows(span for row in parted for span in row if id(span) not in ours)
         beside = [row for row in rest if numbers[0].top < row[0].bottom and row[0].top < numbers[-1].bottom]
-        if _are_in_margin(numbers, beside, end) and _is_prose(beside, numbers):
+        if _are_in_margin(numbers, beside, end) and _count_lines(numbers, beside, end) and _is_prose(beside, numbers):
             rows = rest
     return rows
 
@@ -56,6 +58,12 @@ def _are_in_margin(numbers: list[Span], rows: list[Row], end: int) -> bool:
         return all(row[0].left >= edge for row in rows)
     edge = min(number.left for number in numbers)
     return all(row[-1].right <= edge for row in rows)
+
+
+def _count_lines(numbers: list[Span], rows: list[Row], end: int) -> bool:
+    """Numbered notes and paragraphs have more lines than numbers."""
+    near = sum(min(abs(numbers[0].centre - x) for x in (row[end].left, row[end].right)) < _REACH for row in rows)
+    return near <= int(numbers[-1].text) - int(numbers[0].text) + 1
 
 
 def _is_prose(rows: list[Row], numbers: list[Span]) -> bool:

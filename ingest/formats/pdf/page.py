@@ -13,7 +13,7 @@ from ingest.formats.pdf.filled_in import BOX, box_spans, drawn_boxes, join_choic
 from ingest.formats.pdf.lattice import with_ruled_tables
 from ingest.formats.pdf.margins import Page
 from ingest.formats.pdf.scans import has_unread_picture, is_scan, read_scan
-from ingest.formats.pdf.shapes import Drawing, read_drawing
+from ingest.formats.pdf.shapes import Drawing, Mark, read_drawing
 from ingest.formats.pdf.signs import sign_edits
 from ingest.formats.pdf.spans import RIGHT_TO_LEFT, Row, Span, form_rows
 from ingest.formats.pdf.struck import crossing, struck_by
@@ -58,11 +58,12 @@ def read_page(drawn: Any, number: int) -> ReadPage:
 
 
 def _spans(own: PageText, drawing: Drawing, overlay: Overlay) -> tuple[list[Span], str]:
-    boxes, ticks = drawn_boxes(own, drawing.small, [box for box, _ in overlay.boxes])
-    edits = sign_edits(own) | ticks | overlay.edits
+    edits = sign_edits(own) | overlay.edits
     spans, askew = spans_either_way(own, edits)
-    if struck := struck_by(own, crossing(drawing.rules, spans)):
-        spans, askew = spans_either_way(own, edits | dict.fromkeys(struck, ""))
+    boxes, ticks = drawn_boxes(own, drawing.small, [box for box, _ in overlay.boxes], spans)
+    struck = dict.fromkeys(struck_by(own, crossing(drawing.rules, spans)), "")
+    if ticks or struck:
+        spans, askew = spans_either_way(own, edits | ticks | struck)
     # A form's field often lies over a box that is printed as a letter.
     for box, is_ticked in overlay.boxes:
         spans = [part for span in spans for part in _without_printed_box(span, box[0], box[2], (box[1] + box[3]) / 2)]
@@ -77,11 +78,15 @@ def _without_printed_box(span: Span, left: float, right: float, middle: float) -
 
 
 def _rows(spans: list[Span], drawing: Drawing, text: str) -> list[Row]:
-    rules, uprights = [rule.box for rule in drawing.rules] if drawing.uprights else [], drawing.uprights
+    rules, uprights = drawing.rules, drawing.uprights
     if not text.isascii() and RIGHT_TO_LEFT.search(text) and is_right_to_left(text):
         # In a mirror, such a page has the layout of any other: its first column is on the left.
         spans = [replace(span, left=-span.right, right=-span.left, cuts=[]) for span in spans]
-        rules, uprights = ([(-box[2], box[1], -box[0], box[3]) for box in boxes] for boxes in (rules, uprights))
+        rules, uprights = _mirrored(rules), _mirrored(uprights)
     has_boxes = bool(BOX.search("".join([span.text for span in spans])))
     rows = form_rows(with_ruled_tables(spans, rules, uprights))
     return [join_choices(row) for row in rows] if has_boxes else rows
+
+
+def _mirrored(marks: list[Mark]) -> list[Mark]:
+    return [Mark((-right, top, -left, bottom), path) for (left, top, right, bottom), path in marks]

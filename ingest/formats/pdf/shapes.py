@@ -36,7 +36,7 @@ class Drawing:
     """In the frame of the page's text."""
 
     rules: list[Mark] = field(default_factory=list)
-    uprights: list[Box] = field(default_factory=list)
+    uprights: list[Mark] = field(default_factory=list)
     small: list[Mark] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     paths: int = 0
@@ -50,7 +50,7 @@ class Drawing:
                 if width > THIN:
                     self.rules.append(Mark((left, top, right, bottom), path))
             elif width <= THIN:
-                self.uprights.append((left, top, right, bottom))
+                self.uprights.append(Mark((left, top, right, bottom), path))
             elif width > _SMALL or height > _SMALL:
                 large.append(path)
             else:
@@ -62,7 +62,7 @@ def read_drawing(page: Any, turned: Callable[[Edges], Edges]) -> Drawing:
     """`turned` takes the page's own coordinates to the frame of its text."""
     reader = _Reader(turned)
     count = pdfium.FPDFPage_CountObjects(page)
-    reader.read(list(map(calls.page_object, repeat(calls.address(page.raw)), range(count))), None, 0)
+    reader.read(list(map(calls.page_object, repeat(calls.reference(page.raw)), range(count))), None, 0)
     return reader.drawing
 
 
@@ -124,6 +124,12 @@ def lines_of(path: int) -> Iterator[list[Point]]:
             line = []
         line.append((x.value, y.value))
     yield line
+
+
+def without_shading(marks: list[Mark]) -> list[Mark]:
+    """Less the plain filled rectangles, of which a table's background has hundreds."""
+    stroked = set(_stroked([mark.path for mark in marks if mark.path]))
+    return [mark for mark in marks if not mark.path or mark.path in stroked or calls.segments(mark.path) > 5]
 
 
 def is_ring(path: int) -> bool:
