@@ -3,11 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ingest.decode import WESTERN, decode_as, encoding_of
+from ingest.decode import decode
 from ingest.document import Place, Role
 from ingest.limits import Limits
 
 NOWHERE = Place()
+
+
+def bullet(is_nested: bool) -> str:
+    """What a list item without a number begins with. A dash tells an item that belongs to the item above it."""
+    return "– " if is_nested else "- "
 
 
 @dataclass(slots=True)
@@ -39,14 +44,7 @@ class Source:
 
     def text(self, declared: str | None = None) -> str:
         """`declared` is the charset that the file's own markup names."""
-        declared = self.charset or declared
-        encoding = encoding_of(self.data, declared)
-        text = decode_as(self.data, encoding)
-        if not declared and not encoding.startswith("utf") and encoding != WESTERN:
-            self.warn(f"names no encoding and was read as {encoding}; if letters are wrong, save it as UTF-8")
-        elif "\ufffd" in text:
-            self.warn("has characters that could not be decoded, shown as \ufffd")
-        return text
+        return decode(self.data, self.charset or declared, self.warn)
 
 
 @dataclass(frozen=True, slots=True)

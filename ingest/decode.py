@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 import chardet
 import webencodings
@@ -14,10 +15,10 @@ _LEGACY = (
     *("cp1252", "mac-roman", "cp1250", "cp1251", "koi8-r", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
     *("cp932", "euc-jp", "iso-2022-jp", "gb18030", "big5", "cp949"),
 )
-WESTERN = "cp1252"
-# A few signs such as £, µ and ² fit many code pages. On short samples, a wrong one led this by up to 2.5 times, and a
-# right one by 4 or more.
-_WESTERN_ODDS = 3
+# On short samples, chardet gave its wrong guesses about this confidence or less.
+_SURE = 0.05
+# UTF-8 read as Windows-1252, as when a few bytes of that were pasted into it.
+_MIXED = re.compile("Ã[\xa0-\xbf]|â€|Â[£§°µ]")
 # Text has next to no control characters; compressed or random bytes have about a tenth.
 _BINARY_SHARE = 0.03
 _SAMPLE_CHARACTERS = 65536
@@ -32,31 +33,29 @@ _COLOUR_CODES = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
 _ASCII_ODDITIES = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 
 
-def decode(data: bytes, declared: str | None = None) -> str:
-    return decode_as(data, encoding_of(data, declared))
-
-
-def encoding_of(data: bytes, declared: str | None = None) -> str:
+def decode(data: bytes, declared: str | None = None, warn: Callable[[str], None] = lambda _: None) -> str:
     """Unicode if the bytes are that, whatever is declared. Labels mean what they do in a browser."""
     label = webencodings.lookup(declared or "")
     named = label.codec_info.name if label and not label.name.startswith(("utf-", "x-user", "replacement")) else None
-    found = chardet.detect_all(
+    candidates = (*_UNICODE, *([named] if named else _LEGACY))
+    found = chardet.detect(
         data,
-        ignore_threshold=True,
         max_bytes=len(data) or 1,
-        include_encodings=(*_UNICODE, *([named] if named else _LEGACY)),
-        no_match_encoding=named or "utf-8",
+        include_encodings=candidates,
+        no_match_encoding=named or "cp1252",
         compat_names=False,
     )
-    best = max(found, key=lambda one: one["confidence"] * (_WESTERN_ODDS if one["encoding"] == WESTERN else 1))
-    return (best["encoding"] or named or "utf-8").replace("ascii", "utf-8")
-
-
-def decode_as(data: bytes, encoding: str) -> str:
+    encoding = found["encoding"] or named or "utf-8"
     text = data.decode(encoding, "replace")
     sample = text[:_SAMPLE_CHARACTERS].rstrip("\x00")
     if len(_CONTROL.findall(sample)) > max(2, _BINARY_SHARE * len(sample)):
         raise Unreadable("holds binary data, not text")
+    if encoding == "cp1252" and _MIXED.search(text):
+        warn("mixes UTF-8 with an older encoding, so some letters are wrong; save it as UTF-8")
+    elif not named and encoding != "cp1252" and found["confidence"] < _SURE:
+        warn(f"names no encoding and was read as {encoding}; if letters are wrong, save it as UTF-8")
+    elif "\ufffd" in text:
+        warn("has characters that could not be decoded, shown as \ufffd")
     return _BREAKS.sub("\n", text).lstrip("\ufeff").rstrip("\x1a")
 
 

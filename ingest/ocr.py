@@ -39,8 +39,13 @@ def is_installed() -> bool:
     return find_spec("rapidocr") is not None
 
 
-def read_picture(picture: "Image", height: float) -> tuple[list[Span], bool]:
-    """The lines that it shows, on a page of that height in points, and whether they could all be read."""
+def read_picture(picture: "Image", height: float) -> list[Span]:
+    """The lines that it shows, on a page of that height in points."""
+    return read_and_judge(picture, height)[0]
+
+
+def read_and_judge(picture: "Image", height: float) -> tuple[list[Span], bool]:
+    """Its lines, and whether they could all be read."""
     picture = picture.convert("RGB")
     boxes, texts, scores = _recognise(picture)
     if sum(box[2][1] - box[0][1] for box in boxes) > sum(box[2][0] - box[0][0] for box in boxes) and len(boxes) > 2:
@@ -124,10 +129,10 @@ def _engine() -> Any:
     if not all(paths.values()):
         raise Unreadable(f"needs OCR, whose models are missing; {HOW_TO_INSTALL}")
 
-    class Engine(rapidocr.RapidOCR):  # type: ignore[misc]
+    class Engine(rapidocr.RapidOCR):
         def recognize_txt(self, lines: Any) -> Any:
             """The library drops a line in which it made out nothing, which would hide that there was one."""
-            result = super().recognize_txt(lines)
+            result: Any = super().recognize_txt(lines)
             read = list(zip(result.txts, result.scores, strict=True))
             result.txts = tuple(text if text.strip() else "?" for text, _ in read)
             result.scores = [score if text.strip() else 0.0 for text, score in read]

@@ -78,14 +78,20 @@ class _Reader:
     def _numbered_text(self, paragraph: Element) -> str:
         text = self._runs.text(paragraph).strip()
         if text and (list_id := self._inherited(paragraph, "pPr/numPr/numId")):
-            return self._numbering.next_label(list_id, int(self._inherited(paragraph, "pPr/numPr/ilvl") or 0)) + text
+            depth = int(self._inherited(paragraph, "pPr/numPr/ilvl") or 0)
+            # Each of the built-in styles is a list of its own, with one level.
+            is_nested = bool(re.fullmatch(r"list bullet [2-5]", self._style_name(paragraph)))
+            return self._numbering.next_label(list_id, depth, is_nested) + text
         return text
+
+    def _style_name(self, paragraph: Element) -> str:
+        return setting(self._styles.get(setting(paragraph, "pPr/pStyle")), "name").lower()
 
     def _paragraph(self, paragraph: Element) -> Iterator[Block]:
         marks = [tag(mark) for mark in paragraph.iter("{*}t", "{*}lastRenderedPageBreak")]
         at = Place(page=self._page and self._page + (marks[:1] == ["lastRenderedPageBreak"]))
         self._page = self._page and self._page + marks.count("lastRenderedPageBreak")
-        style = setting(self._styles.get(setting(paragraph, "pPr/pStyle")), "name").lower()
+        style = self._style_name(paragraph)
         if text := self._numbered_text(paragraph):
             self._caption = text if style == "caption" or re.match(r"Table \d", text) else ""
             if style == "title":
@@ -108,7 +114,7 @@ class _Reader:
             return int(named[1])
         if (outline := self._inherited(paragraph, "pPr/outlineLvl")) not in ("", "9"):
             return int(outline) + 1
-        is_label = len(text) <= _LONGEST_BOLD_HEADING and not re.search(r"[.,;!]$|: |\n|^- |\d$", text)
+        is_label = len(text) <= _LONGEST_BOLD_HEADING and not re.search(r"[.,;!]$|: |\n|^[-–] |\d$", text)
         return _BOLD_HEADING_LEVEL if is_label and not self._caption and _is_bold(paragraph) else None
 
     def _table(self, table: Element) -> Iterator[Block]:
@@ -130,6 +136,7 @@ class _Reader:
         has_header = bool(rows) and (rows[0].find("{*}trPr/{*}tblHeader") is not None or _is_bold(rows[0]))
         yield from table_blocks(grid, at, self._caption, has_header)
         self._caption = ""
+        yield from drawing_blocks(self._package, self._main, table, at)
 
     def _cited_notes(self) -> Iterator[Block]:
         """Straight after the paragraph that cites them, whose meaning they often change."""

@@ -54,7 +54,7 @@ def _mathml(element: Element) -> str:
             return root(second, first)
         case "mfenced":
             between = element.get("separators", ",")[:1]
-            return element.get("open", "(") + between.join(parts) + element.get("close", ")")
+            return f"{element.get('open', '(')}{between.join(parts)}{element.get('close', ')')}"
         case "mtable":
             return "; ".join(parts)
         case "mtr":

@@ -10,7 +10,7 @@ from contextlib import suppress
 import lxml.html
 from lxml.etree import ParserError
 
-from ingest.blocks import Block, Heading, Paragraph, Parsed, Source
+from ingest.blocks import Block, Heading, Paragraph, Parsed, Source, bullet
 from ingest.dates import first_date
 from ingest.document import Role
 from ingest.formats.choices import spell_out
@@ -209,7 +209,8 @@ class _Walker:
 def _list_marker(item: Element) -> str:
     parent = item.getparent()
     if parent.tag != "ol":
-        return "- "
+        # Editors also put the inner list straight into the outer one, with no item around it.
+        return bullet(next(parent.iterancestors("li", "ul", "ol"), None) is not None)
     start = parent.get("start", "1")
     return f"{parent.index(item) + (int(start) if start.isdecimal() else 1)}. "
 

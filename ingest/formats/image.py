@@ -29,7 +29,7 @@ def read(source: Source) -> Parsed:
                 picture.thumbnail((ocr.LONGEST_SIDE, ocr.LONGEST_SIDE))
                 # Dropping the transparency would leave black text on black.
                 on_paper = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
-                spans, is_legible = ocr.read_picture(on_paper, _PAGE_HEIGHT)
+                spans, is_legible = ocr.read_and_judge(on_paper, _PAGE_HEIGHT)
                 pages.append(Page(number, _PAGE_HEIGHT, form_rows(spans)))
                 if not (is_legible and spans):
                     problems[number] = "held a picture in which OCR found no text" if is_legible else ocr.ILLEGIBLE

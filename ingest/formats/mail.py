@@ -126,7 +126,7 @@ def _attached_mail(message: Message) -> Attachment:
 
 
 def _body(part: Message, source: Source) -> list[Block]:
-    text = decode(_payload(part), part.get_content_charset())
+    text = decode(_payload(part), part.get_content_charset(), source.warn)
     if part.get_content_subtype() == "html":
         from ingest.formats.html import html_blocks, parse_html
 

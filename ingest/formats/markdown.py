@@ -6,7 +6,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ingest.blocks import Block, Heading, Paragraph, Parsed, Source, Table
+from ingest.blocks import Block, Heading, Paragraph, Parsed, Source, Table, bullet
 from ingest.decode import clean
 from ingest.document import Place
 from ingest.superscripts import subscript, superscript
@@ -47,14 +47,17 @@ def markdown_blocks(text: str) -> list[Block]:
     tokens = _parser().parse(text)
     marker = ""
     rows: list[list[str]] = []
-    table_line = 0
+    table_line = open_items = 0
     for index, token in enumerate(tokens):
         line = token.map[0] + 1 if token.map else 0
         opener = tokens[index - 1]
         if token.type in ("inline", "html_block"):
             token.content = _without_struck(token.content)
         if token.type == "list_item_open":
-            marker = f"{token.info}{token.markup} " if token.info else "- "
+            marker = f"{token.info}{token.markup} " if token.info else bullet(open_items > 0)
+            open_items += 1
+        elif token.type == "list_item_close":
+            marker, open_items = "", open_items - 1
         elif token.type == "table_open":
             rows, table_line = [], line
         elif token.type == "tr_open":

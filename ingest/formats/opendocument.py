@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ingest.blocks import NOWHERE, Attachment, Block, Heading, Paragraph, Parsed, Source, Table
+from ingest.blocks import NOWHERE, Attachment, Block, Heading, Paragraph, Parsed, Source, Table, bullet
 from ingest.document import Place, Role, Unreadable
 from ingest.formats.cells import cell_comment, check_cells, fill_down, sheet_caption
 from ingest.formats.choices import spell_out
@@ -116,7 +116,9 @@ class _Reader:
             yield Heading(text, 0, at)
         elif text.strip():
             item = paragraph.getparent()
-            yield Paragraph("- " * (tag(item) == "list-item" and item[0] is paragraph) + text, role, at)
+            if tag(item) == "list-item" and item[0] is paragraph:
+                text = bullet(next(item.iterancestors("{*}list-item"), None) is not None) + text
+            yield Paragraph(text, role, at)
         yield from self._blocks(self._texts.asides(paragraph), at, role)
 
     def _path(self, link: Element) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from ingest.blocks import bullet
 from ingest.formats.package import Element, attribute
 
 _ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
@@ -29,7 +30,7 @@ class Numbering:
         self._counts: dict[str, dict[int, int]] = {}
         self._begun: set[str] = set()
 
-    def next_label(self, list_id: str, depth: int) -> str:
+    def next_label(self, list_id: str, depth: int, is_nested: bool = False) -> str:
         """Lists that share a rule count on from each other, unless one says where it starts."""
         entry = self._lists.get(list_id)
         rule = self._linked.get(setting(entry, "abstractNumId"), "")
@@ -37,7 +38,7 @@ class Numbering:
         if entry is None or depth not in levels or setting(levels[depth], "numFmt") == "none":
             return ""
         if setting(levels[depth], "numFmt") == "bullet":
-            return "- "
+            return bullet(depth > 0 or is_nested)
         counts = self._counts.setdefault(rule, {})
         if list_id not in self._begun:
             self._begun.add(list_id)

@@ -1,9 +1,9 @@
 import struct
 
 import pytest
+from compressed_rtf import compress
 
 from ingest.document import Unreadable
-from ingest.formats.outlook import unpack_rtf
 from ingest.limits import Limits
 from ingest.read import read_bytes
 from tests.ingest.makers import compound, mail, read_one, rows, texts
@@ -98,9 +98,10 @@ def test_an_outlook_message_with_a_file_and_a_mail_attached():
     )
 
 
+def outlook(**streams):
+    return compound({"__properties_version1.0": bytes(32), **strings(p0037="Lamp"), **streams})
+
+
 def test_outlooks_compressed_body():
-    # Six bytes from the fixed dictionary, " ab", four bytes that overlap their own source, "}", and the end mark.
-    references = [(0, 6), (207 + 7, 4), (207 + 14, 2)]
-    first, repeat, end = (struct.pack(">H", offset << 4 | length - 2) for offset, length in references)
-    packed = bytes(8) + b"LZFu" + bytes(4) + bytes([0b01010001]) + first + b" ab" + repeat + b"}" + end
-    assert unpack_rtf(packed) == rb"{\rtf1 ababab}"
+    data = outlook(**{"__substg1.0_10090102": compress(rb"{\rtf1\ansi It is lit.}")})
+    assert texts(read_one(data, "a.msg"), "body") == ["It is lit."]

@@ -114,7 +114,7 @@ def test_small_notes_start_no_process(tmp_path, monkeypatch):
             "unpacks to 99,999 bytes",
         ),
         ("a.json", b"[" * 100_000, Limits(), "nested too deeply"),
-        ("a.xyz", b"x", Limits(), r"cannot be read \(\.xyz\)"),
+        ("a.xyz", bytes(range(256)), Limits(), r"cannot be read \(\.xyz\)"),
     ],
     ids=["file", "text", "unpacked", "nesting", "kind"],
 )

@@ -29,7 +29,6 @@ NOTE = "Café rota\n\nZoë’s shift costs £40 – payé à la journée.\n"
         NOTE.replace("shift", "\x1b[32mshift\x1b[0m").encode(),
         unicodedata.normalize("NFD", NOTE).encode(),
         NOTE.replace("costs ", "co\u00adsts\u00a0").encode(),
-        NOTE.encode().replace("£".encode(), b"\xa3"),
     ],
 )
 def test_however_it_was_saved_it_reads_the_same(data):
@@ -54,6 +53,20 @@ def test_older_encodings_of_other_scripts(text, encoding):
 def test_what_is_not_text_is_refused(data, cause):
     with pytest.raises(Unreadable, match=cause):
         read_one(data, "a.txt")
+
+
+@pytest.mark.parametrize("text", ["The fee is £40.", "Dose: 50 µg a day", "Area 20 m²", "Price €5", "Größe: 5"])
+def test_a_short_western_text_keeps_its_signs(text):
+    document = read_one(text.encode("cp1252"), "a.txt")
+    assert (document.text, document.warnings) == (text, ())
+
+
+@pytest.mark.parametrize(
+    ("data", "warning"),
+    [(NOTE.encode().replace("£".encode(), b"\xa3"), "mixes UTF-8"), (b"na\xefve", "names no encoding")],
+)
+def test_a_doubtful_encoding_is_reported(data, warning):
+    assert warning in read_one(data, "a.txt").warnings[0]
 
 
 def test_wrapped_lines_are_joined_and_short_lines_are_not():

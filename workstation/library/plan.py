@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ingest.version import version_for
 from workstation.library.control import Job
 from workstation.library.library import Library, read_state
 from workstation.library.paths import UNDER, bounds, is_under, is_under_any
@@ -54,13 +53,14 @@ class Plan:
         return not (self.read or self.renamed or self.drop)
 
     def is_outdated(self, path: str) -> bool:
-        """Whether the catalogue holds the file as an earlier version read it."""
-        known = self.known.get(path)
-        return known is not None and known.reader not in ("", reader_version(path))
+        """Whether the catalogue holds the file as another version read it."""
+        return path in self.known and self.known[path].reader not in ("", reader_version())
 
 
-def reader_version(path: str) -> str:
-    return str(version_for(path))
+def reader_version() -> str:
+    from ingest.version import VERSION
+
+    return str(VERSION)
 
 
 def file_hash(path: str) -> str:
@@ -117,11 +117,12 @@ def _inner_tops(root: Root, tops: set[str]) -> list[str]:
 
 
 def _compare(plan: Plan, retry: Retry, job: Job) -> None:
+    reader = reader_version()
     for path, seen in plan.listing.files.items():
         known = plan.known.get(path)
         if (
             known is None
-            or known.reader != reader_version(path)
+            or known.reader != reader
             or known.size != seen.size
             or retry == "everything"
             or (retry == "skipped" and known.kind == "skipped")
@@ -188,6 +189,7 @@ def _match_renames(plan: Plan, gone: Sequence[str], job: Job) -> None:
         if plan.known[path].kind != "skipped":
             by_content[plan.known[path].sha256].append(path)
     sizes = {plan.known[path].size for paths in by_content.values() for path in paths}
+    reader = reader_version()
     moved = set()
     for path in plan.read:
         if path in plan.known or plan.listing.files[path].size not in sizes:
@@ -197,6 +199,6 @@ def _match_renames(plan: Plan, gone: Sequence[str], job: Job) -> None:
             former = next((twin for twin in twins if os.path.basename(twin) == name), twins[0])
             twins.remove(former)
             plan.renamed[path] = former
-            if os.path.basename(former) == name and plan.known[former].reader == reader_version(path):
+            if os.path.basename(former) == name and plan.known[former].reader == reader:
                 moved.add(path)
     plan.read = [path for path in plan.read if path not in moved and path not in plan.listing.unreachable]

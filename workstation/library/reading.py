@@ -57,7 +57,7 @@ def _entries(plan: Plan, cores: int) -> Generator[Entry, None, None]:
             readable.append(path)
         else:
             reason = f"is of a kind that cannot be read ({path.suffix.lower() or 'no suffix'})"
-            yield Entry(name, plan.listing.files[name], "", reader_version(name), "skipped", reason)
+            yield Entry(name, plan.listing.files[name], "", reader_version(), "skipped", reason)
     workers = cores or _usable_cores()
     with closing(read_files(readable, workers=workers)) as results:
         for path, result in results:
@@ -71,9 +71,9 @@ def _entry(plan: Plan, path: str, result: list[Document] | Unreadable | None) ->
         if isinstance(result, Exception):
             # A file that is locked for now keeps its old text. A refused one may be huge, so it is not hashed.
             open(path, "rb").close()
-            yield Entry(path, seen, "", reader_version(path), "skipped", str(result))
+            yield Entry(path, seen, "", reader_version(), "skipped", str(result))
             return
-        entry = Entry(path, seen, file_hash(path), reader_version(path), "references")
+        entry = Entry(path, seen, file_hash(path), reader_version(), "references")
         info = os.stat(path)
     except OSError as error:
         plan.listing.unreachable[path] = explain(error)

@@ -60,7 +60,7 @@ def read_scan(drawn: Any, page: Page, own_text: str, is_garbled: bool) -> tuple[
         return page, own_text, [f"could not be read without OCR; {ocr.HOW_TO_INSTALL}"]
     width, height = drawn.get_size()
     with closing(drawn.render(scale=ocr.LONGEST_SIDE / max(width, height))) as bitmap:
-        seen, is_legible = ocr.read_picture(bitmap.to_pil(), height)
+        seen, is_legible = ocr.read_and_judge(bitmap.to_pil(), height)
     problems = [] if is_legible else [ocr.ILLEGIBLE]
     text = " ".join(span.text for span in seen)
     if is_garbled:
