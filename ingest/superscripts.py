@@ -14,7 +14,7 @@ def raised(text: str) -> str:
 def superscript(text: str) -> str:
     """All that a file marks as raised. What has no raised form follows a caret, unless it cannot alter a figure."""
     core = text.strip()
-    is_harmless = not re.search(r"\d", core) and not re.fullmatch(r"[-−+]?[^\W\deoa]", core)
+    is_harmless = not re.search(r"\d", core) and not re.fullmatch(r"[-−+]?[^\W\deoa⁰-⁹¹²³]", core)
     if _DIGITS.fullmatch(text) or is_harmless or re.fullmatch(r"\[[^\[\]]*\]", core):
         return raised(text)
     return text.replace(core, exponent(core))

@@ -16,7 +16,7 @@ _REWRITES = (
     (re.compile(r"\[\.?(?:line-through|strike|del)\](##?|\*\*?|__?).+?\1", re.S), ""),
     (re.compile(r"\[\.?[\w.-]+\](##?)(.+?)\1"), r"\2"),
     (re.compile(r"^(?:\[.*\]|={4,}|\*{4,}|_{4,}|--|\+|(?:image|include|toc)::.*)$", re.M), ""),
-    (re.compile(r"^(\*+|\.+) ", re.M), "- "),
+    (re.compile(r"^(\*+|\.+) ", re.M), lambda found: "  " * (len(found[1]) > 1) + "- "),
     (re.compile(r"^=+(?= )", re.M), lambda found: "#" * len(found[0])),
     (re.compile(r"^\.(?=[^\s.\d])", re.M), ""),
     (re.compile(r"\^([^\s^]+)\^"), r"<sup>\1</sup>"),

@@ -28,6 +28,8 @@ def _line(line: str) -> str:
     boxes, labels, after = rest[::2], rest[1::2], ""
     if EMPTY not in boxes:
         return line
+    if len(boxes) == 1 and labels[0] and lead in ("-", "–", "•"):
+        return f"{lead} Not ticked: {EMPTY} {labels[0]}"
     if len(boxes) == 1 or not all(labels[:-1]):
         return f"Not ticked: {line.strip()}" if not lead and len(boxes) == 1 and labels[0] else line
     question = re.match(r".*[:?]", lead)

@@ -5,11 +5,12 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import groupby
 
-from ingest.blocks import Block, Heading, Paragraph, Parsed, Source
+from ingest.blocks import Block, Heading, Paragraph, Parsed, Source, bullet
 from ingest.dates import first_date
 from ingest.document import Place, Role, Unreadable
+from ingest.formats.choices import spell_out
 from ingest.formats.grid import is_figure, table_blocks
-from ingest.formats.latex_text import NOTE_END, NOTE_START, SECTIONS, Node, arguments, parse, text_of
+from ingest.formats.latex_text import NOTE_END, NOTE_START, SECTIONS, STRIKING, Node, arguments, parse, text_of
 
 _VERBATIM = r"\\begin\{(verbatim|lstlisting|minted)\}(?:[\[{].*)?(?s:(.*?))\\end\{\1\}"
 _UNPRINTED = re.compile(
@@ -22,7 +23,9 @@ _DEFINITION = re.compile(
     rf"\\(?:(?:re)?newcommand|providecommand|def)\*?\s*\{{?\\([a-zA-Z]+)\}}?(?:\[(\d)\]|((?:#\d)*))\s*\{{({_BRACED})\}}"
 )
 _NOTE = re.compile(f"{NOTE_START}(.*?){NOTE_END}", re.S)
+_BREAKING = (*SECTIONS, "item", "bibitem", "par", "caption", "title", "author", "date")
 _TABLES = ("tabular", "tabular*", "tabularx", "longtable")
+_LISTS = ("itemize", "enumerate", "description")
 _EQUATIONS = re.compile(r"(?:equation|align|gather|multline|eqnarray|displaymath)\*?")
 # Macros may be defined by others. More rounds than this, or more growth, is a macro that calls itself.
 _EXPANSIONS = 3
@@ -41,7 +44,7 @@ def read(source: Source) -> Parsed:
     reader = _Reader(text, source)
     reader.add(body, "body")
     return Parsed(
-        reader.blocks,
+        spell_out(reader.blocks),
         title=stated.get("title", ""),
         date=first_date(stated.get("date", "")),
         stored_authors=tuple(stated.get("author", "").split(";")),
@@ -74,6 +77,8 @@ def _without_false_branches(text: str) -> str:
 def _expand(text: str) -> str:
     """The author's own macros, which often hold a paper's figures and names."""
     macros = {name: (int(count or len(marks) // 2), body) for name, count, marks, body in _DEFINITION.findall(text)}
+    # Templates redefine these for bookmarks, or by the commands that draw the line.
+    macros = {name: macro for name, macro in macros.items() if name not in STRIKING}
     text = _DEFINITION.sub(lambda found: _only_lines(found[0]), text)
     room = len(text) + _MOST_GROWTH
 
@@ -97,7 +102,7 @@ class _Reader:
         self.blocks: list[Block] = []
         self._source = source
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
-        self._notes = 0
+        self._notes = self._lists = 0
 
     def add(self, nodes: list[Node], role: Role, caption: str = "") -> None:
         running: list[Node] = []
@@ -105,20 +110,11 @@ class _Reader:
         for node in nodes:
             macro, environment = getattr(node, "macroname", ""), getattr(node, "environmentname", "")
             is_block = environment and not _EQUATIONS.fullmatch(environment)
-            if not is_block and macro not in (
-                *SECTIONS,
-                "item",
-                "bibitem",
-                "par",
-                "caption",
-                "title",
-                "author",
-                "date",
-            ):
+            if not is_block and macro not in _BREAKING:
                 running.append(node)
                 continue
             self._prose(running, role, marker)
-            running, marker = [node] * (macro in ("item", "caption")), "- " * (macro == "item")
+            running, marker = [node] * (macro in ("item", "caption")), bullet(self._lists > 1) * (macro == "item")
             if macro in SECTIONS:
                 self.blocks.append(Heading(_NOTE.sub("", text_of([node])), SECTIONS.index(macro), self._at(node)))
             elif is_block:
@@ -143,7 +139,9 @@ class _Reader:
             self._source.warn("has a drawing (TikZ) whose labels were not read")
         else:
             titles = (text_of([one]) for one in node.nodelist if getattr(one, "macroname", "") == "caption")
+            self._lists += name in _LISTS
             self.add(node.nodelist, "bibliography" if name == "thebibliography" else role, next(titles, caption))
+            self._lists -= name in _LISTS
 
     def _prose(self, nodes: list[Node], role: Role, marker: str) -> None:
         below = 0

@@ -18,12 +18,16 @@ NOTE_START, NOTE_END = "\ue000", "\ue001"
 SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph")
 # For each macro: its arguments (* a star, [ optional, { required), and what to make of their texts.
 _Rule = tuple[str, Callable[..., str]]
-_KEEP = "texttt textsf textup textmd textnormal mbox fbox uline hl url nolinkurl num mathrm text ensuremath DIFadd"
-_DROP = "sout xout st cancel bcancel xcancel DIFdel label index phantom input include bibliographystyle pagestyle"
+_KEEP = (
+    "texttt textsf textup textmd textnormal mbox fbox uline hl url nolinkurl num mathrm text ensuremath DIFadd DIFaddFL"
+)
+STRIKING = frozenset({"sout", "xout", "st", "cancel", "bcancel", "xcancel", "DIFdel", "DIFdelFL"})
+_DROP = "label index phantom input include bibliographystyle pagestyle"
 _UNITS = (
     "micro=µ milli=m centi=c kilo=k mega=M giga=G nano=n gram=g kilogram=kg metre=m meter=m litre=L liter=L second=s"
     " minute=min hour=h watt=W volt=V joule=J hertz=Hz pascal=Pa kelvin=K mole=mol percent=% per=/ squared=² cubed=³"
     " celsius=°C degreeCelsius=°C textless=< textgreater=> textbackslash=\\ textbar=| euro=€ pounds=£ textmu=µ"
+    " square=☐ Square=☐ boxtimes=☒ XBox=☒ CheckedBox=☑"
 )
 
 
@@ -33,11 +37,11 @@ def _constant(text: str) -> _Rule:
 
 _RULES: dict[str, _Rule] = {
     **dict.fromkeys(_KEEP.split(), ("{", lambda text: text)),
-    **dict.fromkeys(_DROP.split(), ("{", lambda _: "")),
+    **dict.fromkeys((*STRIKING, *_DROP.split()), ("{", lambda _: "")),
     **dict.fromkeys(("deleted", "todo", "includegraphics", "usepackage"), ("[{", lambda *_: "")),
     **dict.fromkeys(("cite", "citep", "citet", "parencite", "autocite"), ("*[[{", lambda *texts: f"[{texts[-1]}]")),
     **dict.fromkeys(("ref", "eqref", "cref", "Cref", "autoref", "pageref"), ("{", lambda key: f"[{key}]")),
-    **dict.fromkeys(("href", "colorbox"), ("{{", lambda _, text: text)),
+    **dict.fromkeys(("href", "colorbox", "hypertarget", "hyperlink"), ("{{", lambda _, text: text)),
     **dict.fromkeys(("frac", "dfrac", "tfrac", "nicefrac"), ("{{", fraction)),
     **dict.fromkeys(("SI", "qty"), ("[{{", lambda _, number, unit: f"{number} {unit}")),
     **dict.fromkeys(("si", "unit", "added"), ("[{", lambda _, text: text)),
@@ -50,6 +54,7 @@ _RULES: dict[str, _Rule] = {
     "multirow": ("[{{{", lambda *texts: texts[-1]),
     "cline": ("{", lambda _: ""),
     "sqrt": ("[{", root),
+    "texorpdfstring": ("{{", lambda text, _: text),
     "textsuperscript": ("{", superscript),
     "maketitle": _constant(""),
     "today": _constant(""),

@@ -23,11 +23,12 @@ _MARKUP = re.compile(r"[\[`*_\\]|<su[bp]>")
 # Code comes first, and is kept.
 _STRUCK = re.compile(
     r"(?P<code>(?<!`)(`{1,3})[^`]+\2)|(?<![\\~])~~(?=[^\s~])(?:(?!~~).){1,5000}?(?<=[^\s\\])~~|\{--.{1,2000}?--\}"
+    r"|<!--.{0,5000}?-->"
     r"|<(?P<tag>s|del|strike)(?:\s[^<>]*)?>.{0,5000}?</(?P=tag)>"
     r"|<(?P<styled>\w+)\s[^<>]*line-through[^<>]*>.{0,5000}?</(?P=styled)>",
     re.S | re.I,
 )
-_MAY_BE_STRUCK = re.compile(r"~~|\{--|</(?:s|del|strike)>|line-through", re.I)
+_MAY_BE_STRUCK = re.compile(r"~~|\{--|<!--|</(?:s|del|strike)>|line-through", re.I)
 _SCRIPT = re.compile(r"<(su[bp])>([^<>]*)</\1>")
 # The YAML parser takes time by the square of the depth, and real front matter is a few lines, two or three deep.
 _DEEPEST_FRONT_MATTER = 20

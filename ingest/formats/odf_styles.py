@@ -15,7 +15,8 @@ class Styles:
 
         self._styles = {attribute(style, "name"): style for style in named("style")}
         self._numbers = {
-            attribute(style, "name"): style for style in named("number-style", "currency-style", "percentage-style")
+            attribute(style, "name"): style
+            for style in named("number-style", "currency-style", "percentage-style", "text-style")
         }
         self._families = {
             attribute(face, "name"): attribute(face, "font-family")
@@ -55,8 +56,8 @@ class Styles:
         return lineage
 
     def _changed(self, font: Font, properties: Element) -> Font:
-        if line := attribute(properties, "text-line-through-style"):
-            font = replace(font, is_struck=line != "none")
+        if lines := {attribute(properties, f"text-line-through-{part}") for part in ("style", "type")} - {""}:
+            font = replace(font, is_struck="none" not in lines)
         if attribute(properties, "display") == "none":
             font = replace(font, is_struck=True)
         if position := attribute(properties, "text-position"):
@@ -77,6 +78,8 @@ def _code(style: Element) -> str:
             code += _digits(piece)
         elif tag(piece) in ("scientific-number", "fraction"):
             code += "General"
+        elif tag(piece) == "text-content":
+            code += "@"
     return code
 
 

@@ -10,13 +10,14 @@ from ingest.formats.markdown import markdown_blocks
 _KEYWORD = re.compile(r"^#\+(title|author|date): *(.*)", re.I | re.M)
 _BLOCK = re.compile(r"^[ \t]*#\+begin_(comment|src|example)\b.*\n((?:.*\n)*?)[ \t]*#\+end_\1\b.*", re.I | re.M)
 _HEADING = re.compile(r"(\*+) +(.*?)(?: +:[\w:@]+:)? *")
-_SILENT = re.compile(r"\s*(?:#\+\w|#(?: |$)|:(?:PROPERTIES|LOGBOOK|END):\s*$)")
+_SILENT = re.compile(r"\s*(?:#\+\w|#(?: |$)|:(?:PROPERTIES|LOGBOOK|END):\s*$|:(?:CUSTOM_)?ID: )")
 _INLINE = (
     (re.compile(r"(?<![^\s(\"'])\+(?=[^\s+])[^+\n]*(?:\n[^+\n]+)?(?<=\S)\+(?![^\s.,;:!?)\"'-])"), r"~~\g<0>~~"),
     (re.compile(r"\[\[[^\[\]]+\]\[([^\[\]]+)\]\]"), r"\1"),
     (re.compile(r"(?<![^\s(])([=~])(?=[^\s=~])([^=~\n]+)(?<=\S)\1(?![^\s.,;:!?)])"), r"`\2`"),
     (re.compile(r"(?<![^\s(])/(?=\w)([^/\n]+)(?<=\S)/(?![^\s.,;:!?)])"), r"\1"),
     (re.compile(r"\^\{([^{}\n]+)\}"), r"<sup>\1</sup>"),
+    (re.compile(r"(?<=\w)_\{([^{}\n]+)\}"), r"<sub>\1</sub>"),
 )
 
 

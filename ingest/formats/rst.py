@@ -9,7 +9,7 @@ from ingest.decode import clean
 from ingest.document import Place, Role
 from ingest.formats.text import line_groups
 from ingest.passages import estimate_pieces
-from ingest.superscripts import superscript
+from ingest.superscripts import subscript, superscript
 from ingest.wrapping import FIELD, LIST_ITEM, join_lines
 
 _ADORNMENT = re.compile(r"""([-=~^"'`#*+_.:])\1{2,}""")
@@ -24,7 +24,8 @@ _INLINE = re.compile(
     r"``(?P<literal>.+?)``|(?::(?P<role>[\w:+-]+):)?`(?P<text>[^`]+)`_{0,2}"
     r"|(?<![\w*])(?P<stars>\*\*?)(?P<stressed>[^\s*][^*]*)(?P=stars)(?![\w*])|(?P<note> ?\[(?:\d+|#[\w-]*|\*)\]_)"
 )
-_SCRIPT_JOINT = re.compile(r"\\ (?=:su(?:p|perscript):`)")
+# An escaped space only parts markup from its word. The brackets are how Pandoc writes what is struck out.
+_UNPRINTED = re.compile(r"\\ (?=:su(?:[bp]|perscript|bscript):`)|(?<=`)\\ |\[STRIKEOUT:[^\[\]]*\]")
 # An example of a line or two belongs to the sentence that leads into it.
 _SHORT_EXAMPLE_PIECES = 60
 
@@ -197,7 +198,7 @@ def _indent(line: str) -> int:
 
 
 def _plain(text: str) -> str:
-    return _INLINE.sub(_without_markup, _SCRIPT_JOINT.sub("", text))
+    return _INLINE.sub(_without_markup, _UNPRINTED.sub("", text))
 
 
 def _without_markup(found: re.Match[str]) -> str:
@@ -207,6 +208,8 @@ def _without_markup(found: re.Match[str]) -> str:
         return ""
     if found["role"] in ("sup", "superscript"):
         return superscript(found["text"])
+    if found["role"] in ("sub", "subscript"):
+        return subscript(found["text"], found.string[max(0, found.start() - 1) : found.start()])
     label, bracket, target = found["text"].rpartition("<")
     if bracket and target.endswith(">"):
         return label.strip() or target[:-1]

@@ -130,6 +130,8 @@ class _Marker:
             return " " if word in ("cell", "row") else ""
         if word in ("trowd", "intbl", "pard", "row"):
             self._in_table = word in ("trowd", "intbl")
+        if word == "par" and self._in_table:
+            return " "
         if word == "trowd":
             self._merged = [False]
         elif word == "clvmrg":

@@ -28,7 +28,7 @@ class Numbering:
         self._linked = {name: by_style.get(setting(rule, "numStyleLink"), name) for name, rule in rules}
         self._lists = {attribute(entry, "numId"): entry for entry in root.iter("{*}num")}
         self._counts: dict[str, dict[int, int]] = {}
-        self._begun: set[str] = set()
+        self._begun: set[tuple[str, int]] = set()
 
     def next_label(self, list_id: str, depth: int, is_nested: bool = False) -> str:
         """Lists that share a rule count on from each other, unless one says where it starts."""
@@ -40,11 +40,11 @@ class Numbering:
         if setting(levels[depth], "numFmt") == "bullet":
             return bullet(depth > 0 or is_nested)
         counts = self._counts.setdefault(rule, {})
-        if list_id not in self._begun:
-            self._begun.add(list_id)
+        if (list_id, depth) not in self._begun:
+            self._begun.add((list_id, depth))
             for override in entry.iter("{*}lvlOverride"):
-                if start := setting(override, "startOverride"):
-                    counts[int(attribute(override, "ilvl", "0"))] = int(start) - 1
+                if (start := setting(override, "startOverride")) and int(attribute(override, "ilvl", "0")) == depth:
+                    counts[depth] = int(start) - 1
         counts[depth] = counts.get(depth, int(setting(levels[depth], "start", "1")) - 1) + 1
         for deeper in [level for level in counts if level > depth]:
             del counts[deeper]

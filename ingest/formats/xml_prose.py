@@ -28,7 +28,7 @@ _AS_HTML = {
 }
 _HTML_NAME = {name: html for html, names in _AS_HTML.items() for name in names.split()}
 _TITLES = ("title", "head")
-_NOTES = ("fn", "footnote")
+_NOTES = ("fn", "footnote", "note")
 # The parts of a name or a citation, which the file sets down without spaces.
 _FIELDS = ("name", "string-name", "element-citation", "person-group", "author", "personname", "contrib", "kwd-group")
 
@@ -94,7 +94,7 @@ def _move_after_paragraph(note: Element) -> None:
 
 def _html_name(element: Element, title: Element) -> str:
     name = tag(element)
-    look = " ".join(element.get(key, "") for key in ("rend", "role", "revisionflag", "ref-type"))
+    look = " ".join(element.get(key, "") for key in ("rend", "rendition", "role", "revisionflag", "ref-type"))
     if name == "math" or next(element.iterancestors("{*}math"), None) is not None:
         return name
     if "strike" in look or "deleted" in look or "line-through" in look:
@@ -102,6 +102,8 @@ def _html_name(element: Element, title: Element) -> str:
     is_mark = name == "xref" and "fn" in look and element.find("{*}sup") is None
     if is_mark or (name == "hi" and "sup" in look):
         return "sup"
+    if name == "hi" and "sub" in look:
+        return "sub"
     if name == "xref" and "".join(element.itertext())[:1].isdigit() and _follows_digit(element):
         return "sup"
     if element is title:

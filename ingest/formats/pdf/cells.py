@@ -15,7 +15,8 @@ _OPEN_END = re.compile(
     r"(?:\b(?:and|or|of|to|for|from|in|on|by|at|the|with|before|after|per)|[,&/]|\w[-\ufffe]|\([^)]*)$", re.I
 )
 _LEAD_IN = (":", " –", " —", " -")
-_MARK = re.compile(r"(?<=[\d)%])[⁰-⁹¹²³⁽⁾]+$")
+# On a bare 10, it is more likely a power.
+_MARK = re.compile(r"(?<=[\d)%])(?<!^10)[⁰-⁹¹²³⁽⁾]+$")
 
 
 def gap_between(upper: Row, lower: Row) -> float:

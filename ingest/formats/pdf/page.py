@@ -14,7 +14,7 @@ from ingest.formats.pdf.lattice import with_ruled_tables
 from ingest.formats.pdf.margins import Page
 from ingest.formats.pdf.scans import has_unread_picture, is_scan, read_scan
 from ingest.formats.pdf.shapes import Drawing, Mark, read_drawing
-from ingest.formats.pdf.signs import sign_edits
+from ingest.formats.pdf.signs import fraction_edits, sign_edits
 from ingest.formats.pdf.spans import RIGHT_TO_LEFT, Row, Span, form_rows
 from ingest.formats.pdf.struck import crossing, struck_by
 
@@ -58,7 +58,7 @@ def read_page(drawn: Any, number: int) -> ReadPage:
 
 
 def _spans(own: PageText, drawing: Drawing, overlay: Overlay) -> tuple[list[Span], str]:
-    edits = sign_edits(own) | overlay.edits
+    edits = sign_edits(own) | fraction_edits(own, drawing.rules) | overlay.edits
     spans, askew = spans_either_way(own, edits)
     boxes, ticks = drawn_boxes(own, drawing.small, [box for box, _ in overlay.boxes], spans)
     struck = dict.fromkeys(struck_by(own, crossing(drawing.rules, spans)), "")

@@ -1,9 +1,11 @@
-"""Characters that are not what their codes say: accents drawn apart from their letters, and symbol fonts."""
+"""Characters that are not what their codes say: accents drawn apart, symbol fonts and stacked fractions."""
 
 import re
 import unicodedata
+from itertools import takewhile
 
 from ingest.formats.pdf.extract import Edits, PageText
+from ingest.formats.pdf.shapes import Mark
 from ingest.formats.symbols import UNKNOWN, in_font, is_symbol_font
 
 _COMBINING = dict(
@@ -13,6 +15,9 @@ _ACCENT = re.compile(f"[{''.join(_COMBINING)}]")
 _DOTLESS = {"ı": "i", "ȷ": "j"}
 # Office writes a symbol font's codes into the private area. Other programs leave a box or a tick as a lone letter.
 _MAYBE_SYMBOL = re.compile(r"[\uf020-\uf0ffoqxþýüû¨](?:(?<=[\uf020-\uf0ff])|(?<!\S.)(?!\S))")
+_TWO_LEVELS = re.compile(r"\r\n(?<=\d\r\n)(\d{1,3})(?![\d,.]\d|\d)")
+# In points: how far a fraction's bar reaches beyond its digits. A table's rule reaches further.
+_BAR_OVERHANG = 2.5
 
 
 def sign_edits(page: PageText) -> Edits:
@@ -44,3 +49,24 @@ def _accent(page: PageText, index: int) -> Edits:
             between = dict.fromkeys(range(index, base, step), "")
             return between | {base: unicodedata.normalize("NFC", plain + _COMBINING[page.text[index]])}
     return {}
+
+
+def fraction_edits(page: PageText, rules: list[Mark]) -> Edits:
+    """One number over another, with a bar between. Read in turn, a half would be 12."""
+    edits: Edits = {}
+    for found in _TWO_LEVELS.finditer(page.text) if rules else ():
+        lefts, tops, rights, bottoms = page.edges([found.start() - 1, found.start(1), found.end() - 1])
+        if not (lefts[0] < rights[2] and lefts[1] < rights[0] and 0 < tops[1] - tops[0] < 2 * (bottoms[0] - tops[0])):
+            continue
+        for (left, top, right, bottom), _ in rules:
+            if 0 <= right - max(rights) + 1 < _BAR_OVERHANG + 1 and tops[0] < (top + bottom) / 2 < bottoms[1]:
+                digits = range(found.start() - 1, max(found.start() - 5, -1), -1)
+                above = list(takewhile(lambda at: page.text[at].isdecimal(), digits))
+                starts = page.edges(above)[0]
+                above = [at for at, start in zip(above, starts, strict=True) if start > left - 1]
+                is_between = page.ink(found.start() - 1)[3] < (top + bottom) / 2 < page.ink(found.start(1))[1]
+                if above and is_between and min(starts[len(above) - 1], lefts[1]) - left < _BAR_OVERHANG:
+                    edits |= dict.fromkeys(above, "") | dict.fromkeys(range(*found.span(1)), " ")
+                    edits[above[-1]] = f" {page.text[above[-1] : found.start()]}/{found[1]}"
+                    break
+    return edits
