@@ -8,6 +8,8 @@ from ingest.document import Place, Role
 from ingest.limits import Limits
 
 NOWHERE = Place()
+# In square centimetres. A pasted table or page is larger, and a logo or a signature smaller.
+_LARGE_PICTURE = 100
 
 
 def bullet(is_nested: bool) -> str:
@@ -41,6 +43,11 @@ class Source:
     def warn(self, warning: str) -> None:
         """Names something that was not read. It continues the file's name: "has a picture that…"."""
         self.warnings.append(warning)
+
+    def warn_of_picture(self, width: float, height: float, where: str = "") -> None:
+        """The size is in centimetres."""
+        if width * height >= _LARGE_PICTURE:
+            self.warn(f"has a large picture{where}; any text in it was not read")
 
     def text(self, declared: str | None = None) -> str:
         """`declared` is the charset that the file's own markup names."""

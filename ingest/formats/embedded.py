@@ -14,8 +14,7 @@ from ingest.formats.package import Element, Package
 from ingest.formats.registry import BY_NAME, format_by_name
 from ingest.formats.sniff import true_format
 
-# 100 square centimetres, in Office's units. A pasted table or page is larger, and a logo or a signature smaller.
-_LARGE_PICTURE = 100 * 360_000**2
+_UNITS_A_CENTIMETRE = 360_000
 # A wrapped file: its name, its path, eight bytes, another path, and its length (MS-OLEDS, the Packager's data).
 _WRAPPED = re.compile(rb".{6}([^\0]*)\0[^\0]*\0.{8}[^\0]*\0(.{4})", re.S)
 
@@ -82,6 +81,6 @@ def warn_of_pictures(source: Source, extents: Iterable[Element], where: str = ""
     for extent in extents:
         holder = extent.getparent()
         is_picture = where or holder.find(".//{*}blip") is not None
-        if is_picture and int(extent.get("cx", 0)) * int(extent.get("cy", 0)) >= _LARGE_PICTURE:
-            source.warn(f"has a large picture{where}; any text in it was not read")
-            return
+        if is_picture:
+            width, height = (int(extent.get(side, 0)) / _UNITS_A_CENTIMETRE for side in ("cx", "cy"))
+            source.warn_of_picture(width, height, where)

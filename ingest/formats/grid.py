@@ -19,7 +19,7 @@ _CURRENCY = (
 _MEASURE = r"[kKM]|bn|[kmµ]?g|[kcm]?m[²³]?|km/h|m?l|[kMG]Wh?|°[CF]?|h|t|lbs?"
 # A year before a currency or a unit, as in "2024 EUR", is a header.
 _FIGURE = re.compile(
-    rf"(?!(?:19|20)\d\d [^\W\d])[-+−–(]?\s?(?:{_CURRENCY})?\s?[-−(]?\d[\d.,'’ ]*(?:[eE][-+]?\d+)?"
+    rf"(?!(?:19|20)\d\d [^\W\d])[-+−–(]?\s?(?:{_CURRENCY})?\s?[-−(]?\d[\d.,'’ \u00a0\u2009\u202f]*(?:[eE][-+]?\d+)?"
     rf"\s?(?:%|{_CURRENCY}|(?<= )(?:{_MEASURE}))?\)?[%-]?"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")

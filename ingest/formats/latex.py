@@ -10,7 +10,17 @@ from ingest.dates import first_date
 from ingest.document import Place, Role, Unreadable
 from ingest.formats.choices import spell_out
 from ingest.formats.grid import is_figure, table_blocks
-from ingest.formats.latex_text import NOTE_END, NOTE_START, SECTIONS, STRIKING, Node, arguments, parse, text_of
+from ingest.formats.latex_text import (
+    NOTE_END,
+    NOTE_START,
+    SECTIONS,
+    STRIKING,
+    WRAPPERS,
+    Node,
+    arguments,
+    parse,
+    text_of,
+)
 
 _VERBATIM = r"\\begin\{(verbatim|lstlisting|minted)\}(?:[\[{].*)?(?s:(.*?))\\end\{\1\}"
 _UNPRINTED = re.compile(
@@ -107,7 +117,7 @@ class _Reader:
     def add(self, nodes: list[Node], role: Role, caption: str = "") -> None:
         running: list[Node] = []
         marker = ""
-        for node in nodes:
+        for node in _unwrapped(nodes):
             macro, environment = getattr(node, "macroname", ""), getattr(node, "environmentname", "")
             is_block = environment and not _EQUATIONS.fullmatch(environment)
             if not is_block and macro not in _BREAKING:
@@ -157,6 +167,15 @@ class _Reader:
         for note in _NOTE.findall(text):
             self._notes += 1
             self.blocks.append(Paragraph(f"Footnote {self._notes}: {' '.join(note.split())}", at=at))
+
+
+def _unwrapped(nodes: list[Node]) -> Iterator[Node]:
+    """Braces around a section or a table, as a link's target or a scaled box has them, would make it running text."""
+    for node in nodes:
+        is_wrapper = getattr(node, "macroname", "") in WRAPPERS and node.nodeargd
+        group = node.nodeargd.argnlist[-1] if is_wrapper else node
+        is_group = hasattr(group, "delimiters") and not hasattr(group, "displaytype")
+        yield from _unwrapped(group.nodelist) if is_group else [node]
 
 
 def _grid(nodes: list[Node]) -> list[list[str]]:

@@ -21,6 +21,7 @@ _Rule = tuple[str, Callable[..., str]]
 _KEEP = (
     "texttt textsf textup textmd textnormal mbox fbox uline hl url nolinkurl num mathrm text ensuremath DIFadd DIFaddFL"
 )
+WRAPPERS = {"hypertarget": "{{", "resizebox": "{{{", "scalebox": "{{", "adjustbox": "{{"}
 STRIKING = frozenset({"sout", "xout", "st", "cancel", "bcancel", "xcancel", "DIFdel", "DIFdelFL"})
 _DROP = "label index phantom input include bibliographystyle pagestyle"
 _UNITS = (
@@ -41,7 +42,8 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(("deleted", "todo", "includegraphics", "usepackage"), ("[{", lambda *_: "")),
     **dict.fromkeys(("cite", "citep", "citet", "parencite", "autocite"), ("*[[{", lambda *texts: f"[{texts[-1]}]")),
     **dict.fromkeys(("ref", "eqref", "cref", "Cref", "autoref", "pageref"), ("{", lambda key: f"[{key}]")),
-    **dict.fromkeys(("href", "colorbox", "hypertarget", "hyperlink"), ("{{", lambda _, text: text)),
+    **dict.fromkeys(("href", "colorbox", "hyperlink"), ("{{", lambda _, text: text)),
+    **{name: (spec, lambda *texts: texts[-1]) for name, spec in WRAPPERS.items()},
     **dict.fromkeys(("frac", "dfrac", "tfrac", "nicefrac"), ("{{", fraction)),
     **dict.fromkeys(("SI", "qty"), ("[{{", lambda _, number, unit: f"{number} {unit}")),
     **dict.fromkeys(("si", "unit", "added"), ("[{", lambda _, text: text)),

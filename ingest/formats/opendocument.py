@@ -1,6 +1,7 @@
 """OpenDocument text, spreadsheets and presentations."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from ingest.formats.symbols import UNKNOWN, UNKNOWN_SIGN
 
 _ROLES: dict[str, Role] = {"table-of-content": "contents", "bibliography": "bibliography"}
 _MOST_COLUMNS = 16384
+_CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
 
 _Hung = list[tuple[int, int, Element]]
 """Notes, comments and frames, each with the row and column of its cell."""
@@ -102,6 +104,11 @@ class _Reader:
                 yield Paragraph(self._texts.control(child), role, at)
             elif name in ("object", "object-ole"):
                 yield from self._object(child, at)
+            elif name == "image" and len(frame := child.getparent()) and tag(frame[0]) == "image":
+                # Behind an object or a table, it is only a preview. On a slide, it seldom stands for text.
+                if tag(self._body) != "presentation":
+                    self._source.warn_of_picture(_centimetres(frame, "width"), _centimetres(frame, "height"))
+                yield from self._blocks(child, at, role)
             elif name == "title" and tag(self._body) == "chart":
                 yield Paragraph(self._words(child), role, at)
             elif name not in NOT_TEXT and attribute(child, "class") not in ("page-number", "footer", "date-time"):
@@ -175,6 +182,11 @@ class _Reader:
             if bottom > top + 1:
                 fill_down(rows, top, bottom, column)
         return rows, hung
+
+
+def _centimetres(frame: Element, side: str) -> float:
+    found = re.fullmatch(r"(\d*\.?\d+)(\w+)", attribute(frame, side))
+    return float(found[1]) * _CENTIMETRES.get(found[2], 0) if found else 0
 
 
 def _column_styles(table: Element) -> list[str]:

@@ -11,6 +11,8 @@ from ingest.formats.choices import spell_out
 from ingest.formats.grid import is_figure, table_blocks
 from ingest.formats.rtf_marks import CELL, MERGED, ROW, apply_marks, mark
 
+_TWIPS_A_CENTIMETRE = 567
+
 
 def read(source: Source) -> Parsed:
     lines = re.findall(f"[^\n{CELL}]*{CELL}[^{ROW}]*|[^\n{ROW}]+|(?<=\n)\n", _text(source.data, source))
@@ -28,6 +30,8 @@ def rtf_text(data: bytes, source: Source) -> str:
 def _text(data: bytes, source: Source) -> str:
     page = re.search(rb"\\ansicpg(\d+)", data[:1024])
     encoding = f"cp{page[1].decode()}" if page and page[1] not in (b"0", b"65001") else "cp1252"
+    for width, height in re.findall(rb"\\picwgoal(\d{1,6})\s*\\pichgoal(\d{1,6})", data):
+        source.warn_of_picture(int(width) / _TWIPS_A_CENTIMETRE, int(height) / _TWIPS_A_CENTIMETRE)
     data = re.sub(rb"\\pict\b(?:[^{}]|\{[^{}]*\})*+", b"", data.rstrip(b"\x00"))
     marked = mark(decode(data, encoding), source)
     text: str = rtf_to_text(marked, encoding, errors="replace")  # type: ignore[no-untyped-call]

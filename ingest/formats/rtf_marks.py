@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from ingest.blocks import Source
 from ingest.formats.choices import EMPTY, TICKED
 from ingest.formats.fonts import PLAIN, Font, styled
-from ingest.formats.symbols import UNKNOWN, UNKNOWN_SIGN, in_font, is_symbol_font
+from ingest.formats.symbols import UNKNOWN, UNKNOWN_SIGN, field_sign, is_symbol_font
 
 # The library writes a cell's end as a bar, which text also holds. Private-use characters cannot be mistaken.
 CELL, ROW, MERGED, _OPEN, _THEN, _CLOSE = "\ue000\ue001\ue002\ue003\ue004\ue005"
@@ -21,7 +21,6 @@ _TOKEN = re.compile(
 )
 _FONT = re.compile(r"\\f(\d+)(?:\\[a-z]+-?\d* ?|\s|\{[^{}]*\})*+([^;{}\\]{1,40})(?:\{[^{}]*\})?;")
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_THEN}]*){_THEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
-_SYMBOL_FIELD = re.compile(r'SYMBOL\s+(\d+)\s+\\\\f\s+"([^"]+)"')
 _ASIDES = {"footnote": "Footnote {}: ", "annotation": "Comment: ", "shptxt": "", "dptxbxtext": ""}
 _GONE = {"strike": "strike", "striked": "strike", "deleted": "deleted", "v": "v"}
 _SIDES = {"super": "superscript", "up": "superscript", "sub": "subscript", "dn": "subscript", "nosupersub": ""}
@@ -167,9 +166,9 @@ def _field(rtf: str) -> str:
     """What a field shows and does not store as its result."""
     if rtf.count("\\field") > 1:
         return ""
-    if (symbol := _SYMBOL_FIELD.search(rtf)) and int(symbol[1]) < 0x10000:
+    if sign := field_sign(rtf):
         has_result = re.search(r"\\fldrslt(?:\\[a-z]+-?\d* ?|[\s{])*+[^}]", rtf)
-        return "" if has_result else in_font(chr(int(symbol[1])), symbol[2])
+        return "" if has_result else sign
     numbers = dict(re.findall(r"\\(fftype|ffres|ffdefres)(\d+)", rtf))
     # 25 stands for "not set".
     chosen = int(numbers["ffres"] if numbers.get("ffres", "25") != "25" else numbers.get("ffdefres", "0"))

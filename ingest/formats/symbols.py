@@ -5,6 +5,7 @@ import re
 UNKNOWN = "\ufffd"
 UNKNOWN_SIGN = f"has signs in a symbol font that could not be read, shown as {UNKNOWN}"
 PRIVATE = re.compile("[\uf020-\uf0ff]")
+_FIELD = re.compile(r'\bSYMBOL\s+(\d{1,5})\b(?:\s+\\+f\s+"([^"]+)")?')
 
 
 def _run(first: int, signs: str) -> dict[int, str]:
@@ -55,6 +56,12 @@ def in_font(text: str, font: str) -> str:
         return signs.get(code & 0xFF, UNKNOWN) if is_coded and character != "\xa0" else character
 
     return "".join(map(sign, text))
+
+
+def field_sign(code: str) -> str:
+    """What a field such as `SYMBOL 109 \\f "Symbol"` shows. Empty for other fields."""
+    found = _FIELD.search(code)
+    return in_font(chr(int(found[1])), found[2] or "") if found else ""
 
 
 def private_signs(text: str, font: str) -> str:

@@ -8,7 +8,7 @@ from ingest.formats.choices import EMPTY, TICKED
 from ingest.formats.equations import office_math
 from ingest.formats.fonts import Font, styled
 from ingest.formats.package import Element, attribute, tag
-from ingest.formats.symbols import UNKNOWN, UNKNOWN_SIGN, in_font, is_symbol_font, private_signs
+from ingest.formats.symbols import UNKNOWN, UNKNOWN_SIGN, field_sign, in_font, is_symbol_font, private_signs
 from ingest.formats.word_numbering import setting
 
 NOTES = {"footnote": "Footnote", "endnote": "Endnote", "comment": "Comment"}
@@ -27,6 +27,8 @@ class Runs:
     def __init__(self, styles: dict[str, Element], source: Source) -> None:
         self._styles, self._source = styles, source
         self._looks: dict[str, _Look] = {"": {}}
+        self._field = ""
+        """The code of the open field, until it shows a result."""
         self.cited: list[tuple[str, str]] = []
         """The kind and id of each note that the text has referred to."""
 
@@ -44,6 +46,7 @@ class Runs:
         for child in element:
             name = tag(child)
             if name == "t":
+                self._field = ""
                 font = attribute(look.get("rFonts"), "ascii")
                 yield private_signs(in_font(child.text or "", font), font), side
             elif name == "r":
@@ -55,7 +58,15 @@ class Runs:
             elif name in _CHARACTERS:
                 yield _CHARACTERS[name], side
             elif name == "sym":
+                self._field = ""
                 yield _symbol(child), side
+            elif name == "instrText":
+                self._field += child.text or ""
+            elif name == "fldChar" and attribute(child, "fldCharType") == "end":
+                sign, self._field = field_sign(self._field), ""
+                yield sign, side
+            elif name == "fldSimple" and not len(child):
+                yield field_sign(attribute(child, "instr")), side
             elif name in ("oMath", "oMathPara"):
                 yield office_math(child), ""
             elif name == "ffData":

@@ -6,6 +6,10 @@ import textwrap
 import zipfile
 from email.message import EmailMessage
 
+import pypdfium2
+import pytest
+
+from ingest import ocr
 from ingest.read import read_bytes
 
 PROSE = (
@@ -15,9 +19,16 @@ PROSE = (
     "Nobody could say when the lamp at the end of the pier had last been serviced."
 )
 
+needs_ocr = pytest.mark.skipif(not ocr.is_installed(), reason="the ocr extra is not installed")
+
 
 def read_one(data, name):
     return read_bytes(data.encode() if isinstance(data, str) else data, name)[0]
+
+
+def each(files):
+    """Runs a test on each file of a dict by name."""
+    return pytest.mark.parametrize(("name", "data"), files.items(), ids=list(files))
 
 
 def texts(document, role=None):
@@ -69,6 +80,10 @@ def pdf(*pages, rotate=0):
     return f"{body}xref\n0 {size}\n0000000000 65535 f \n{table}{trailer}".encode("cp1252")
 
 
+def picture_of(page):
+    return pypdfium2.PdfDocument(pdf(page))[0].render(scale=2).to_pil()
+
+
 def zipped(parts):
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -104,6 +119,15 @@ def mail(body, subject="Pier lamp"):
     message["Subject"] = subject
     message.set_content(body)
     return message
+
+
+def strings(**values):
+    """Outlook's text properties, named as in `p0037`."""
+    return {f"__substg1.0_{name[1:]}001F": text.encode("utf-16-le") for name, text in values.items()}
+
+
+def outlook(**streams):
+    return compound({"__properties_version1.0": bytes(32), **strings(p0037="Lamp"), **streams})
 
 
 def compound(tree):

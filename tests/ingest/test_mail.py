@@ -6,7 +6,7 @@ from compressed_rtf import compress
 from ingest.document import Unreadable
 from ingest.limits import Limits
 from ingest.read import read_bytes
-from tests.ingest.makers import compound, mail, read_one, rows, texts
+from tests.ingest.makers import compound, mail, outlook, read_one, rows, strings, texts
 
 
 def test_headers_and_answers_between_quoted_lines():
@@ -74,10 +74,6 @@ def test_a_mailbox_gives_each_message():
         read_bytes(b"Dear diary", "a.mbox")
 
 
-def strings(**values):
-    return {f"__substg1.0_{name[1:]}001F": text.encode("utf-16-le") for name, text in values.items()}
-
-
 def test_an_outlook_message_with_a_file_and_a_mail_attached():
     sent = struct.pack("<HHIQ", 0x40, 0x39, 0, 133_541_028_000_000_000)
     inner = {"__properties_version1.0": bytes(24), **strings(p0037="Earlier", p1000="It broke.")}
@@ -98,10 +94,42 @@ def test_an_outlook_message_with_a_file_and_a_mail_attached():
     )
 
 
-def outlook(**streams):
-    return compound({"__properties_version1.0": bytes(32), **strings(p0037="Lamp"), **streams})
-
-
 def test_outlooks_compressed_body():
     data = outlook(**{"__substg1.0_10090102": compress(rb"{\rtf1\ansi It is lit.}")})
     assert texts(read_one(data, "a.msg"), "body") == ["It is lit."]
+
+
+@pytest.mark.parametrize("name", ["Inbox", "mbox"])
+@pytest.mark.parametrize("separator", [b"From - Tue Mar 05 09:00:00 2024\n", b"From \n", b"From \r\n"])
+def test_a_mail_programs_store_without_its_deleted_messages(name, separator):
+    stored = (("0001", "First."), ("0009", "Deleted."), ("0000", "Third."))
+    box = b"".join(b"%sX-Mozilla-Status: %s\n%s\n" % (separator, flags.encode(), mail(body)) for flags, body in stored)
+    assert [texts(one, "body") for one in read_bytes(box, name)[1:]] == [["First."], ["Third."]]
+
+
+def test_an_apple_mail_message():
+    def stored(flags):
+        message = mail("It is lit.").as_bytes()
+        return b"%d  \n%s<?xml?><plist><key>flags</key><integer>%d</integer></plist>" % (len(message), message, flags)
+
+    assert texts(read_one(stored(1), "7.emlx"), "body") == ["It is lit."]
+    with pytest.raises(Unreadable, match="was deleted"):
+        read_one(stored(3), "7.emlx")
+
+
+def secured(content, **more):
+    attached = {**strings(p3707="smime.p7m"), "__substg1.0_37010102": content}
+    return outlook(**strings(p001A="IPM.Note.SMIME", **more), **{"__attach_version1.0_#00000000": attached})
+
+
+def test_a_signed_outlook_message_keeps_its_body_and_attachment():
+    inner = mail("It is lit.")
+    inner.add_attachment(b"Port,Fee\nMarl,4", "text", "csv", filename="fees.csv")
+    signed = b'Content-Type: multipart/signed; boundary="s"\n\n--s\n%s\n--s\n' % inner
+    signed += b"Content-Type: application/pkcs7-signature; name=smime.p7s\n\nAAAA\n--s--\n"
+    message, fees = read_bytes(secured(signed), "a.msg")
+    assert (texts(message, "body"), message.warnings, rows(fees)) == (["It is lit."], (), ["Port: Marl | Fee: 4"])
+
+
+def test_a_sealed_outlook_message_is_reported():
+    assert "sealed or encrypted" in read_one(secured(b"\x30\x80\x06\x09"), "a.msg").warnings[0]

@@ -11,6 +11,7 @@ from ingest.formats import legacy
 from ingest.limits import Limits
 from ingest.read import read_bytes
 from tests.ingest.makers import PROSE, compound, read_one, rows, saved, texts, word, zipped
+from tests.ingest.office_makers import opendocument
 
 
 def run(text, style=""):
@@ -164,10 +165,6 @@ def test_an_old_word_file_goes_through_the_converter_within_its_time(tmp_path, m
     converter.write_text("#!/bin/sh\nsleep 600\n")
     with pytest.raises(Unreadable, match="not converted by LibreOffice within"):
         read_bytes(old, "a.doc", limits=Limits(seconds=0.5))
-
-
-def opendocument(body):
-    return zipped({"content.xml": f"<content><body>{body}</body></content>"})
 
 
 def test_opendocument_text_with_a_note_and_a_tracked_deletion():

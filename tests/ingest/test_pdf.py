@@ -8,7 +8,19 @@ import pytest
 from ingest import ocr
 from ingest.document import Unreadable
 from ingest.formats.pdf import reader
-from tests.ingest.makers import PROSE, pdf, put, put_lines, put_right, read_one, rows, saved, texts
+from tests.ingest.makers import (
+    PROSE,
+    needs_ocr,
+    pdf,
+    picture_of,
+    put,
+    put_lines,
+    put_right,
+    read_one,
+    rows,
+    saved,
+    texts,
+)
 
 OTHER = (
     "A second team looked at the dredging of the inner basin, which silts up faster than it did before the ferry came. "
@@ -232,10 +244,6 @@ def test_a_file_cut_short_is_refused():
         read_one(pdf(statement())[:200], "a.pdf")
 
 
-def picture_of(page):
-    return pypdfium2.PdfDocument(pdf(page))[0].render(scale=2).to_pil()
-
-
 def with_a_scanned_second_page():
     scan = io.BytesIO()
     picture_of([put(72, 100, "The lamp was lit on 3 May.", 12)]).save(scan, "PDF", resolution=144)
@@ -253,9 +261,6 @@ def test_without_ocr_a_scanned_page_is_reported(monkeypatch):
     )
     with pytest.raises(Unreadable, match="without OCR"):
         read_one(b"\x89PNG....", "a.png")
-
-
-needs_ocr = pytest.mark.skipif(not ocr.is_installed(), reason="the ocr extra is not installed")
 
 
 @needs_ocr

@@ -68,3 +68,17 @@ def test_a_broken_export_is_refused(tmp_path):
     (tmp_path / "a.bib").write_text("@misc{broken, title = {never closed")
     with pytest.raises(Unreadable, match="BibTeX"):
         read_references(tmp_path / "a.bib")
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        r"On {\textless}i{\textgreater}Sterna{\textless}/i{\textgreater} nests",
+        r"On \texttt{Sterna} \textsf{nests}",
+        r"On \mbox{Sterna} nests",
+        r"On \href{https://example.org}{Sterna} nests",
+    ],
+)
+def test_a_title_keeps_its_words_and_loses_its_markup(tmp_path, title):
+    (tmp_path / "a.bib").write_text(f"@article{{a, title = {{{title}}}}}")
+    assert [one.title for one in read_references(tmp_path / "a.bib")] == ["On Sterna nests"]

@@ -54,7 +54,8 @@ class Plan:
 
     def is_outdated(self, path: str) -> bool:
         """Whether the catalogue holds the file as another version read it."""
-        return path in self.known and self.known[path].reader not in ("", reader_version())
+        known = self.known.get(path)
+        return known is not None and known.kind != "skipped" and known.reader not in ("", reader_version())
 
 
 def reader_version() -> str:

@@ -39,16 +39,25 @@ def _accent(page: PageText, index: int) -> Edits:
     for step in (1, -1):
         near = (at for at in range(index + step, index + 4 * step, step) if 0 <= at < len(page.text))
         base = next((at for at in near if not page.text[at].isspace()), index)
-        if not page.text[base].isalpha() or page.text[base] in _COMBINING:
-            continue
-        accent, letter = page.ink(index), page.ink(base)
-        lefts, tops, rights, bottoms = page.edges([base])
-        is_near = abs(accent[1] - letter[1]) < bottoms[0] - tops[0]
-        if is_near and lefts[0] < (accent[0] + accent[2]) / 2 < rights[0]:
-            plain = _DOTLESS.get(page.text[base], page.text[base])
-            between = dict.fromkeys(range(index, base, step), "")
-            return between | {base: unicodedata.normalize("NFC", plain + _COMBINING[page.text[index]])}
-    return {}
+        if _bears(page, base, index):
+            return dict.fromkeys(range(index, base, step), "") | _composed(page, base, index)
+    # Other programs draw it by itself, and PDFium then gives it after the whole run of words.
+    left, top, right, bottom = page.ink(index)
+    near = (at for at in page.within((2 * left - right, top, 2 * right - left, bottom)) if _bears(page, at, index))
+    return next(({index: " "} | _composed(page, base, index) for base in near), {})
+
+
+def _bears(page: PageText, base: int, accent: int) -> bool:
+    if not page.text[base].isalpha() or page.text[base] in _COMBINING:
+        return False
+    left, top, right, _ = page.ink(accent)
+    lefts, tops, rights, bottoms = page.edges([base])
+    return abs(top - page.ink(base)[1]) < bottoms[0] - tops[0] and lefts[0] < (left + right) / 2 < rights[0]
+
+
+def _composed(page: PageText, base: int, accent: int) -> Edits:
+    plain = _DOTLESS.get(page.text[base], page.text[base])
+    return {base: unicodedata.normalize("NFC", plain + _COMBINING[page.text[accent]])}
 
 
 def fraction_edits(page: PageText, rules: list[Mark]) -> Edits:
