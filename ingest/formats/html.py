@@ -133,6 +133,7 @@ class _Walker:
         self._size = 0 if whole else _letters(main)
         self._pieces: list[str] = []
         self._marker = ""
+        self._next_numbers: dict[Element, int] = {}
         self._role: Role = "body"
 
     def walk(self, element: Element) -> None:
@@ -175,7 +176,7 @@ class _Walker:
             self.blocks += _table(element)
         else:
             if name == "li":
-                self._marker = _list_marker(element)
+                self._marker = self._list_marker(element)
             if (name == "blockquote" and element.get("type") == "cite") or "gmail_quote" in element.get("class", ""):
                 self._role = "quoted"
             elif not self._whole and self._is_menu(element):
@@ -183,6 +184,16 @@ class _Walker:
             self.children(element)
             self.flush()
             self._role, self._marker = outer, "" if name == "li" else self._marker
+
+    def _list_marker(self, item: Element) -> str:
+        parent = item.getparent()
+        if parent.tag != "ol":
+            # Editors also put the inner list straight into the outer one, with no item around it.
+            return bullet(next(parent.iterancestors("li", "ul", "ol"), None) is not None)
+        stated = item.get("value") or ("" if parent in self._next_numbers else parent.get("start", ""))
+        number = int(stated) if stated.isdecimal() else self._next_numbers.get(parent, 1)
+        self._next_numbers[parent] = number + 1
+        return f"{number}. "
 
     def _is_furniture(self, element: Element) -> bool:
         if element.tag in _NEVER or element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
@@ -204,15 +215,6 @@ class _Walker:
             return False
         letters = _letters(element)
         return sum(map(_letters, links)) >= _MENU_SHARE * letters and 2 * letters < self._size
-
-
-def _list_marker(item: Element) -> str:
-    parent = item.getparent()
-    if parent.tag != "ol":
-        # Editors also put the inner list straight into the outer one, with no item around it.
-        return bullet(next(parent.iterancestors("li", "ul", "ol"), None) is not None)
-    start = parent.get("start", "1")
-    return f"{parent.index(item) + (int(start) if start.isdecimal() else 1)}. "
 
 
 def _holds_data(table: Element) -> bool:

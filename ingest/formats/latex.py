@@ -25,7 +25,7 @@ from ingest.formats.latex_text import (
 _VERBATIM = r"\\begin\{(verbatim|lstlisting|minted)\}(?:[\[{].*)?(?s:(.*?))\\end\{\1\}"
 _UNPRINTED = re.compile(
     rf"{_VERBATIM}|\\verb\*?([^\w\s]).*?\3|\\[%\\]"
-    r"|(?P<gone>%.*|\\begin\{comment\}(?s:.*?)\\end\{comment\}|(?<=\\end\{document\})(?s:.*))"
+    r"|(?P<gone>%.*|\\begin\{comment\}(?s:.*?)(?:\\end\{comment\}|\Z)|(?<=\\end\{document\})(?s:.*))"
 )
 _CONDITION = re.compile(r"\\(newif\s*\\if[a-zA-Z@]*|if(?!f\b|thenelse)[a-zA-Z@]*|else\b|fi\b)")
 _BRACED = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+"

@@ -8,7 +8,9 @@ from ingest.decode import clean
 from ingest.formats.markdown import markdown_blocks
 
 _KEYWORD = re.compile(r"^#\+(title|author|date): *(.*)", re.I | re.M)
-_BLOCK = re.compile(r"^[ \t]*#\+begin_(comment|src|example)\b.*\n((?:.*\n)*?)[ \t]*#\+end_\1\b.*", re.I | re.M)
+_BLOCK = re.compile(
+    r"^[ \t]*#\+begin_(comment|src|example)\b.*\n((?:(?![ \t]*#\+begin_\1).*\n)*?)[ \t]*#\+end_\1\b.*", re.I | re.M
+)
 _HEADING = re.compile(r"(\*+) +(.*?)(?: +:[\w:@]+:)? *")
 _SILENT = re.compile(r"\s*(?:#\+\w|#(?: |$)|:(?:PROPERTIES|LOGBOOK|END):\s*$|:(?:CUSTOM_)?ID: )")
 _INLINE = (

@@ -59,3 +59,8 @@ def test_an_inner_list_does_not_restart_the_outer_one():
     numbering = rule(0, "decimal") + word_list(1, 0, restart) + word_list(2, 0, restart)
     data = word(item("rope", 1, 0) + item("hemp", 2, 1) + item("tar", 1, 0), numbering=numbering)
     assert read_one(data, "a.docx").text == "1. rope\n1. hemp\n2. tar"
+
+
+def test_a_web_pages_list_counts_from_where_it_says():
+    document = read_one('<ol start="3"><li>rope<li value="7">hemp<li>tar</ol>', "a.html")
+    assert document.text == "3. rope\n7. hemp\n8. tar"

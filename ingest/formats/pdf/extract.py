@@ -5,6 +5,7 @@ PDFium's own line ends are not used: it runs table rows together, and breaks lin
 
 import ctypes
 import math
+import operator
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
@@ -31,6 +32,8 @@ _BOLD_WEIGHTS = range(600, 901)
 _FIGURE_EDGE = frozenset("0123456789$£€()%—–")
 # Italics made by slanting turn the text's axis by about 0.3 radians; a diagonal watermark by 0.8.
 _ASKEW = 0.5
+# In points. A subscript drops by less, and the next line of small print by more.
+_LINE_BELOW = 6
 # Characters of a private plane stand in for edits, so that an offset in the text stays an index for PDFium.
 _STAND_IN = 0xF0000
 
@@ -101,8 +104,11 @@ class PageText:
         if "...." in text or ". . ." in text or "……" in text or "____" in text:
             text = _LEADERS.sub(lambda dots: " " * len(dots[0]), text)
         words = list(_WORD.finditer(text))
-        lefts, tops, _, bottoms = self.edges(list(map(re.Match.start, words)))
-        _, _, last_rights, last_bottoms = self.edges([end - 1 for end in map(re.Match.end, words)])
+        (lefts, tops, _, bottoms), (_, _, last_rights, last_bottoms) = self._ends(words)
+        if max(map(operator.sub, last_bottoms, bottoms), default=0) > _LINE_BELOW:
+            drops = map(operator.sub, last_bottoms, bottoms)
+            words = [part for word, drop in zip(words, drops, strict=True) for part in self._unstacked(word, drop)]
+            (lefts, tops, _, bottoms), (_, _, last_rights, last_bottoms) = self._ends(words)
         spans: list[Span] = []
         askew: list[str] = []
         span = Span("", 0, 0, -1e9, -1e9, 0)
@@ -140,7 +146,7 @@ class PageText:
                     span.right, end = right, word.start()
                     continue
             self.add_style(span, end)
-            if abs(self._direction(word.start()) - self._turns * math.pi / 2) % (2 * math.pi - _ASKEW) > _ASKEW:
+            if self._is_askew(word.start()):
                 askew.append(piece)
                 continue
             height, end = max(bottom - top, 1.0), word.start()
@@ -149,6 +155,19 @@ class PageText:
             spans.append(span)
         self.add_style(span, end)
         return spans, " ".join(askew)
+
+    def _ends(self, words: list[re.Match[str]]) -> tuple[Edges, Edges]:
+        """The edges of each word's first character, and of its last."""
+        return self.edges(list(map(re.Match.start, words))), self.edges([end - 1 for end in map(re.Match.end, words)])
+
+    def _unstacked(self, word: re.Match[str], drop: float) -> list[re.Match[str]]:
+        """PDFium takes single digits that stand one under another for a word that is written downwards."""
+        if drop <= _LINE_BELOW or not word[0].isdecimal() or self._is_askew(word.start()):
+            return [word]
+        return [digit for at in range(*word.span()) for digit in _WORD.finditer(word.string, at, at + 1)]
+
+    def _is_askew(self, index: int) -> bool:
+        return abs(self._direction(index) - self._turns * math.pi / 2) % (2 * math.pi - _ASKEW) > _ASKEW
 
     def _characters(self) -> str:
         """One character for each of PDFium's, so that an offset in the text is an index for its calls."""
