@@ -20,7 +20,7 @@ _LONE_HEADINGS_CHARACTERS = 2 * PASSAGE_PIECES
 # A line such as "(in millions)" just above a table belongs to each of its figures.
 _GIVES_A_UNIT = re.compile(r"(?i)\bin (?:\w+ |[£$€] ?)?(?:thousand|million|billion)s\b|[£$€] ?(?:['’]?000s?|m|bn|k)\b")
 _LONGEST_UNIT_LINE = 120
-_PIECE = re.compile(r"[A-Z]{2,3}|[A-Za-z][a-z]{0,7}|\d{1,3}|\S")
+_PIECE = re.compile(r" ?(?:[a-z]{1,8}+|[A-Z](?:[A-Z]{1,2}+|[a-z]{0,7}+)|\d{1,3}+|\S)")
 
 _Span = tuple[int, int, int]
 """Start, end and word pieces."""

@@ -123,4 +123,4 @@ def _is_entry(text: str, titles: set[str]) -> bool:
 
 
 def _bare(title: str) -> str:
-    return title.strip().lstrip("-•*0123456789. ").casefold()
+    return title.strip().lstrip("-–•*0123456789. ").casefold()

@@ -31,6 +31,7 @@ class Overlay:
     notes: list[str] = field(default_factory=list)
     files: list[Attachment] = field(default_factory=list)
     has_handwriting: bool = False
+    has_fields: bool = False
 
 
 def read_overlay(page: Any, text: PageText, drawing: Drawing) -> Overlay:
@@ -103,6 +104,7 @@ def _add(overlay: Overlay, annotation: _Annotation, kind: int, drawing: Drawing)
     said, label, about = annotation.said(), "Comment", ""
     match kind:
         case pdfium.FPDF_ANNOT_WIDGET:
+            overlay.has_fields = True
             if state := annotation["AS"]:
                 overlay.boxes.append((annotation.box, state != "Off"))
             elif annotation["FT"] != "Btn" and (value := annotation["V"]):

@@ -19,6 +19,7 @@ from ingest.superscripts import raised
 
 LINE_END_HYPHEN = "\ufffe"
 _WORD = re.compile(r"[^\s\ufffe]+\ufffe?")
+_UNBROKEN_WORD = re.compile(r"\S++")
 _LEADERS = re.compile(r"(?: ?[.…·_]){5,}")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi\b|bx\d|\.B\b|-bd", re.I)
 # What Windows' "Print to PDF" calls every font.
@@ -103,12 +104,12 @@ class PageText:
     def _spans(self, text: str) -> tuple[list[Span], str]:
         if "...." in text or ". . ." in text or "……" in text or "____" in text:
             text = _LEADERS.sub(lambda dots: " " * len(dots[0]), text)
-        words = list(_WORD.finditer(text))
-        (lefts, tops, _, bottoms), (_, _, last_rights, last_bottoms) = self._ends(words)
+        words = list((_WORD if LINE_END_HYPHEN in text else _UNBROKEN_WORD).finditer(text))
+        lefts, tops, bottoms, last_rights, last_bottoms = self._ends(words)
         if max(map(operator.sub, last_bottoms, bottoms), default=0) > _LINE_BELOW:
             drops = map(operator.sub, last_bottoms, bottoms)
             words = [part for word, drop in zip(words, drops, strict=True) for part in self._unstacked(word, drop)]
-            (lefts, tops, _, bottoms), (_, _, last_rights, last_bottoms) = self._ends(words)
+            lefts, tops, bottoms, last_rights, last_bottoms = self._ends(words)
         spans: list[Span] = []
         askew: list[str] = []
         span = Span("", 0, 0, -1e9, -1e9, 0)
@@ -156,9 +157,11 @@ class PageText:
         self.add_style(span, end)
         return spans, " ".join(askew)
 
-    def _ends(self, words: list[re.Match[str]]) -> tuple[Edges, Edges]:
-        """The edges of each word's first character, and of its last."""
-        return self.edges(list(map(re.Match.start, words))), self.edges([end - 1 for end in map(re.Match.end, words)])
+    def _ends(self, words: list[re.Match[str]]) -> tuple[list[float], ...]:
+        """The left, top and bottom of each word's first character, and the right and bottom of its last."""
+        lefts, tops, _, bottoms = self.edges(list(map(re.Match.start, words)))
+        _, _, last_rights, last_bottoms = self.edges([end - 1 for end in map(re.Match.end, words)])
+        return lefts, tops, bottoms, last_rights, last_bottoms
 
     def _unstacked(self, word: re.Match[str], drop: float) -> list[re.Match[str]]:
         """PDFium takes single digits that stand one under another for a word that is written downwards."""

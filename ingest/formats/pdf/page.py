@@ -31,6 +31,7 @@ class ReadPage:
     problems: list[str] = field(default_factory=list)
     """Each continues "page 3"."""
     files: list[Attachment] = field(default_factory=list)
+    has_fields: bool = False
 
 
 def read_page(drawn: Any, number: int) -> ReadPage:
@@ -45,7 +46,7 @@ def read_page(drawn: Any, number: int) -> ReadPage:
     for box, value in overlay.values:
         place_typed(box, value, spans)
     page = Page(number, own.height, _rows(spans, drawing, own.text), askew=askew)
-    read = ReadPage(page, own.text, files=overlay.files)
+    read = ReadPage(page, own.text, files=overlay.files, has_fields=overlay.has_fields)
     if needs_ocr:
         read.page, read.text, read.problems = read_scan(drawn, page, own.text, is_garbled)
     elif has_unread_picture(spans, drawing, area):

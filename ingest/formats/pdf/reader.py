@@ -50,7 +50,7 @@ def read(source: Source) -> Parsed:
     blocks = spell_out(mend_hyphens(lay_out(pages), "\n".join(one.text for one in found)))
     if form == pdfium.FORMTYPE_XFA_FULL:
         source.warn("is a dynamic (XFA) form, whose content was not read; print it to a new PDF")
-    if form != pdfium.FORMTYPE_NONE:
+    if form != pdfium.FORMTYPE_NONE and any(one.has_fields for one in found):
         blocks += _form_blocks(source, problems)
     return Parsed(
         blocks,
