@@ -6,7 +6,7 @@
 import ctypes
 from collections import deque
 from collections.abc import Callable
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -52,6 +52,6 @@ def loose_boxes(text_page: Any, indexes: list[int]) -> list[float]:
     for start in range(0, len(indexes), _BATCH):
         batch = indexes[start : start + _BATCH]
         ctypes.memset(_boxes, 0, 16 * len(batch))
-        deque(map(_loose_box, repeat(text_page), batch, _places), maxlen=0)
+        deque(starmap(_loose_box, zip(repeat(text_page), batch, _places)), maxlen=0)  # noqa: RUF058
         values += _values[: 4 * len(batch)].tolist()
     return values

@@ -13,7 +13,7 @@ _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
 def mend_hyphens(blocks: Sequence[Block], whole_text: str) -> list[Block]:
     if "\ufffe" not in whole_text:
         return list(blocks)
-    words = {word.strip(_PUNCTUATION) for word in set(whole_text.lower().split())}
+    words = {word.lower().strip(_PUNCTUATION) for word in set(whole_text.split())}
     pairs = {(head.lower(), tail.lower()) for head, tail in _breaks(whole_text)}
     # Word processors and browsers break only at hyphens that are there anyway; typesetters add their own.
     added = sum(head + tail in words for head, tail in pairs)

@@ -4,7 +4,7 @@ import ctypes
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import compress, pairwise, repeat
+from itertools import compress, pairwise, repeat, starmap
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -62,7 +62,9 @@ def read_drawing(page: Any, turned: Callable[[Edges], Edges]) -> Drawing:
     """`turned` takes the page's own coordinates to the frame of its text."""
     reader = _Reader(turned)
     count = pdfium.FPDFPage_CountObjects(page)
-    reader.read(list(map(calls.page_object, repeat(calls.reference(page.raw)), range(count))), None, 0)
+    # Some programs make an object of each letter. `zip` reuses its tuple, so `starmap` builds none for each call.
+    arguments = zip(repeat(calls.reference(page.raw)), range(count))
+    reader.read(list(starmap(calls.page_object, arguments)), None, 0)
     return reader.drawing
 
 
@@ -73,7 +75,7 @@ class _Reader:
         self._points = 0
 
     def read(self, objects: list[int], matrix: Any, depth: int) -> None:
-        kinds = bytes(map(calls.object_type, objects))
+        kinds = bytes(starmap(calls.object_type, zip(objects)))  # noqa: RUF058
 
         def of_kind(kind: int) -> list[int]:
             wanted = bytes(kind) + b"\1" + bytes(255 - kind)
