@@ -2,6 +2,7 @@
 
 import re
 
+from ingest.blocks import bullet
 from ingest.formats.package import Element, attribute
 
 _ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
@@ -21,25 +22,29 @@ class Numbering:
             }
             for rule in root.iter("{*}abstractNum")
         }
+        # A list style's rule only points to the style. Another rule, which names that style too, has the levels.
+        rules = [(attribute(rule, "abstractNumId"), rule) for rule in root.iter("{*}abstractNum")]
+        by_style = {style: name for name, rule in rules if (style := setting(rule, "styleLink"))}
+        self._linked = {name: by_style.get(setting(rule, "numStyleLink"), name) for name, rule in rules}
         self._lists = {attribute(entry, "numId"): entry for entry in root.iter("{*}num")}
         self._counts: dict[str, dict[int, int]] = {}
-        self._begun: set[str] = set()
+        self._begun: set[tuple[str, int]] = set()
 
-    def next_label(self, list_id: str, depth: int) -> str:
+    def next_label(self, list_id: str, depth: int, is_nested: bool = False) -> str:
         """Lists that share a rule count on from each other, unless one says where it starts."""
         entry = self._lists.get(list_id)
-        rule = setting(entry, "abstractNumId")
+        rule = self._linked.get(setting(entry, "abstractNumId"), "")
         levels = self._rules.get(rule, {})
         if entry is None or depth not in levels or setting(levels[depth], "numFmt") == "none":
             return ""
         if setting(levels[depth], "numFmt") == "bullet":
-            return "- "
+            return bullet(depth > 0 or is_nested)
         counts = self._counts.setdefault(rule, {})
-        if list_id not in self._begun:
-            self._begun.add(list_id)
+        if (list_id, depth) not in self._begun:
+            self._begun.add((list_id, depth))
             for override in entry.iter("{*}lvlOverride"):
-                if start := setting(override, "startOverride"):
-                    counts[int(attribute(override, "ilvl", "0"))] = int(start) - 1
+                if (start := setting(override, "startOverride")) and int(attribute(override, "ilvl", "0")) == depth:
+                    counts[depth] = int(start) - 1
         counts[depth] = counts.get(depth, int(setting(levels[depth], "start", "1")) - 1) + 1
         for deeper in [level for level in counts if level > depth]:
             del counts[deeper]

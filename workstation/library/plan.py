@@ -52,6 +52,11 @@ class Plan:
     def is_current(self) -> bool:
         return not (self.read or self.renamed or self.drop)
 
+    def is_outdated(self, path: str) -> bool:
+        """Whether the catalogue holds the file as another version read it."""
+        known = self.known.get(path)
+        return known is not None and known.kind != "skipped" and known.reader not in ("", reader_version())
+
 
 def reader_version() -> str:
     from ingest.version import VERSION

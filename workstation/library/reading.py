@@ -10,6 +10,7 @@ from pathlib import Path
 from ingest.document import Document, Unreadable
 from workstation.library.catalogue import Entry
 from workstation.library.plan import Plan, file_hash, reader_version
+from workstation.library.records import dump_warnings
 from workstation.library.walk import UNSETTLED, explain, stamp_of
 
 # A commit writes about 90 kB however small the file, so notes share one. A kill loses no more than this.
@@ -82,5 +83,5 @@ def _entry(plan: Plan, path: str, result: list[Document] | Unreadable | None) ->
         entry = replace(entry, reader="")
     if result is not None:
         notes = (f"{one.part}: {note}" if one.part else note for one in result for note in one.warnings)
-        entry = replace(entry, kind="read", documents=result, note="; ".join(dict.fromkeys(notes)))
+        entry = replace(entry, kind="read", documents=result, note=dump_warnings(notes))
     yield entry
