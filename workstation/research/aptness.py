@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workstation.core.documents import Document
+from workstation.core.documents import Document, Hit
 from workstation.evidence.cells import in_the_right_column
 from workstation.evidence.timeline import successors_of, takes_effect
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked
+from workstation.research.queries import wording
 from workstation.research.state import Work
 from workstation.roles.protocols import Pick
 from workstation.text.answers import shape_of
@@ -17,6 +18,9 @@ from workstation.text.questions import find_years
 from workstation.text.sentences import Sentence, context_of, date_of
 from workstation.text.times import without_times
 from workstation.text.words import stems_of
+
+# In documents. A name in more than these, and in a third of the shelf, is the owner's own.
+EVERYWHERE = 10
 
 
 def in_force(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -32,6 +36,27 @@ def in_force(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ran
         for new in filter(None, (here.get(str(one.document_id)) for one in successors_of(old, context))):
             dropped.add(old.id if had_begun(new) else new.id)
     return [one for one in ranked if one.sentence.document.id not in dropped] or list(ranked)
+
+
+def of_the_named(work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
+    """Without a table's other rows, where one has a name from the question that they lack."""
+    rows = [one for one in ranked if one.sentence.passage.role == "table"]
+    names = [name_stems(name) for name in work.question.named]
+    has = {one: {n for n, name in enumerate(names) if name <= stems_of(one.sentence.text)} for one in rows}
+    others = {a for a in rows for b in rows if a.sentence.passage is b.sentence.passage and has[b] and not has[a]}
+    return [one for one in ranked if one not in others or one.sentence.passage.id in work.via]
+
+
+def ranking_question(bench: Workbench, work: Work, hits: Sequence[Hit]) -> str:
+    """Without what would draw sentences on any subject: a date that code has seen to, or a name that all share."""
+    text, shelf = wording(bench, work), bench.shelf
+    if any(time.year for time in work.question.times) and any(bench.is_versioned(one.passage.document) for one in hits):
+        text = without_times(text) if not any(one.passage.role == "table" for one in hits) else text
+    everywhere = [name for name in work.question.named if shelf.count(name) > max(EVERYWHERE, shelf.size() / 3)]
+    if work.gathers and stems_of(work.question.unnamed) - stems_of(" ".join(everywhere)):
+        for name in everywhere[:1]:
+            text = text.replace(name, "it")
+    return text
 
 
 def reading_question(bench: Workbench, work: Work, sentences: Sequence[Sentence]) -> str:

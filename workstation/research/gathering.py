@@ -10,10 +10,10 @@ from workstation.core.claims import Certainty, Claim, Finding
 from workstation.core.documents import Document, Hit
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import items, statements
-from workstation.research.aptness import in_force
+from workstation.research.aptness import in_force, ranking_question
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked, rank
-from workstation.research.queries import later_queries, wording
+from workstation.research.queries import later_queries
 from workstation.research.state import State, Work
 from workstation.research.witnesses import further_findings
 from workstation.text.answers import shape_of
@@ -54,7 +54,7 @@ def survey(bench: Workbench, state: State, work: Work) -> State:
     hits = {hit.passage.id: hit for one in feeding for hit in one.hits if hit.passage.id in one.useful}
     if 0 < len(passages) <= MOST_PASSAGES:
         hits = {one.id: Hit(one, 0.0) for one in passages}
-    ranked = rank(wording(bench, pool), list(hits.values()), bench.scorers, bench.passages_of)
+    ranked = rank(ranking_question(bench, pool, list(hits.values())), list(hits.values()), bench.scorers, bench.passages_of)
     chosen = _telling(bench, in_force(bench, pool, ranked), WORDS[state.depth], whole=bool(whole))
     findings = [
         Finding(one.sentence.evidence, one.sentence.in_context, None, min(0.6 + one.nearness / 2, 0.9))
@@ -106,6 +106,8 @@ def collect(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:
     """The Reader's items, and those of each further source."""
     work = further_findings(bench, work, in_force(bench, work, ranked), most=SOURCES_A_CYCLE)
     sure = [one for one in work.findings if one.strength >= bench.settings.evidence.min_strength]
+    if not sure:
+        return replace(work, findings=())
     claims = items(
         work.question, [replace(one, answer=item) for one in sure for item in _items(str(one.answer))], bench.context
     )

@@ -17,6 +17,7 @@ from workstation.text.words import share, stems_of
 COMMON_NAME = 60
 # Leads come from the passages of so many sentences, down to this far below the best one's merit.
 ANCHORS, ANCHOR_WINDOW = 3, 0.25
+BEST_PASSAGE = 0.8
 LEADS_A_CYCLE = 4
 CANDIDATES = 14
 # A lead no stronger than this is followed only for a question that is plainly a chain.
@@ -57,12 +58,11 @@ def new_leads(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: S
     has_others = bench.grows or (bench.shelf.size() > 1 and not work.scope.strict)
     if not (settings.follow_leads and ranked and has_others and work.step.form == "fact" and not work.question.aside):
         return []
-    # A chain starts from something that the question names or describes.
-    if not (work.step.indirect or work.question.named):
-        return []
     if not work.leads:
+        # Until a reading has failed, only a question that names or describes something is taken for a chain.
         is_covered = share(weights, stems_of(ranked[0].sentence.passage.in_context)) >= WHOLE_QUESTION
-        mentions = () if is_covered and not work.step.indirect else _at_the_start(ranked, weights)
+        may_be_chain = work.read or work.step.indirect or (work.question.named and not is_covered)
+        mentions = _at_the_start(work, ranked, weights) if may_be_chain else ()
     else:
         open_ends = (one for one in bridges if len(one.lead.path) + 2 <= settings.max_hops)
         mentions = (
@@ -99,12 +99,15 @@ def bridges_of(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[B
     return sorted(found, key=lambda one: -merit[one])[:BRIDGES]
 
 
-def _at_the_start(ranked: Sequence[Ranked], weights: Mapping[str, float]) -> Iterator[Lead]:
+def _at_the_start(work: Work, ranked: Sequence[Ranked], weights: Mapping[str, float]) -> Iterator[Lead]:
     best = ranked[0].merit
     anchors = {one.sentence.passage.id: one for one in reversed(ranked) if one.merit >= best - ANCHOR_WINDOW}
-    for anchor in sorted(anchors.values(), key=lambda one: -one.merit)[:ANCHORS]:
-        weight = 1 - 0.6 * (best - anchor.merit) / ANCHOR_WINDOW
-        for one in (one.sentence for one in ranked if one.sentence.passage.id == anchor.sentence.passage.id):
+    nearest = sorted(anchors.values(), key=lambda one: -one.merit)[:ANCHORS]
+    worth = {one.sentence.passage.id: 1 - 0.6 * (best - one.merit) / ANCHOR_WINDOW for one in nearest}
+    # The question's words may be spread over a passage, with no sentence that has many.
+    worth[work.hits[0].passage.id] = max(worth.get(work.hits[0].passage.id, 0), BEST_PASSAGE)
+    for passage, weight in worth.items():
+        for one in (one.sentence for one in ranked if one.sentence.passage.id == passage):
             yield from _named(one, (), weight * (0.4 + 0.6 * share(weights, stems_of(one.text))))
 
 

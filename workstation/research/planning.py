@@ -10,6 +10,8 @@ from workstation.research.scope import find_scope
 from workstation.research.state import State, Work
 from workstation.roles.protocols import EARLIER_ANSWER, Step
 from workstation.runs.plan import Author, Operation, Status, Topic
+from workstation.text.answers import is_figure
+from workstation.text.names import names_in
 
 
 def plan(bench: Workbench, state: State, text: str, parent: Work | None = None) -> State:
@@ -85,19 +87,26 @@ def _may_begin(bench: Workbench, state: State, work: Work) -> bool:
 
 def _needed(bench: Workbench, state: State, work: Work) -> dict[str, Outcome | None]:
     """The earlier answers that its text refers to. In the user's own words, "#1" is no such reference."""
-    if not work.step.by_model or work.topic.parent is None:
+    parent = state[work.topic.parent] if work.topic.parent and work.topic.author != "user" else None
+    if not parent or not (parent.step.by_model or parent.step.join == "last"):
         return {}
-    siblings = state.parts(state[work.topic.parent])
+    siblings = state.parts(parent)
     numbers = (n for n in EARLIER_ANSWER.findall(work.step.text) if 0 < int(n) <= len(siblings))
     return {n: conclude(bench, state, siblings[int(n) - 1]) for n in numbers if siblings[int(n) - 1].id != work.id}
 
 
 def _filled_in(bench: Workbench, state: State, work: Work) -> Work:
-    answers = {n: str(found.answer) for n, found in _needed(bench, state, work).items() if found}
+    answers = {n: _its_name(str(found.answer)) for n, found in _needed(bench, state, work).items() if found}
     if not answers:
         return work
     text = EARLIER_ANSWER.sub(lambda match: answers.get(match[1], match[0]), work.step.text)
     return restate(bench, work, replace(work.step, text=text)).shown(operation="follow", private=bench.private)
+
+
+def _its_name(answer: str) -> str:
+    """Of "the Irish builder Dunmore Marine", the next step needs only the name."""
+    names = names_in(f"by {answer}")
+    return names[-1] if names and answer.endswith(names[-1]) and "," not in answer and not is_figure(answer) else answer
 
 
 def _is_waiting(bench: Workbench, state: State, work: Work) -> bool:

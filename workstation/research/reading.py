@@ -9,12 +9,12 @@ from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import reconcile
 from workstation.evidence.tables import find_total
 from workstation.research import gathering
-from workstation.research.aptness import checked, in_force, reading_question
+from workstation.research.aptness import checked, in_force, of_the_named, ranking_question, reading_question
 from workstation.research.bench import Workbench
 from workstation.research.figures import find_figure
 from workstation.research.leads import Bridge, bridges_of, new_leads
 from workstation.research.narrowing import Ranked, around, choose, rank
-from workstation.research.queries import follow_queries, later_queries, wording
+from workstation.research.queries import follow_queries, later_queries
 from workstation.research.state import State, Work
 from workstation.research.witnesses import further_findings
 from workstation.runs.events import Event, Nearest
@@ -39,8 +39,8 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
             return state.put(replace(work, outcome=found))
         work = replace(work, step=replace(work.step, form="list"))
     hits = [hit for hit in work.hits if hit.passage.id in work.useful]
-    ranked = rank(wording(bench, work), hits, bench.scorers, bench.passages_of)
-    current = in_force(bench, work, ranked)
+    ranked = rank(ranking_question(bench, work, hits), hits, bench.scorers, bench.passages_of)
+    current = of_the_named(work, in_force(bench, work, ranked))
     bridges = bridges_of(bench, work, current)
     work = replace(work, bridged=tuple(one.passage for bridge in bridges for one in (*bridge.lead.path, bridge.far[0])))
     work = replace(work, closest=tuple(_neutral(one.sentence) for one in current[:NEAREST] if one.nearness > UNRELATED))
@@ -50,7 +50,7 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
     if not (work.findings or work.outcome) and _is_worth_reading(bench, work, current, bridges):
         yield Nearest(work.id, work.closest)
         work = _read_first(bench, work, hits, current, bridges)
-    if work.findings:
+    if work.findings or (work.step.form == "list" and work.read and not work.outcome):
         work = _weigh(bench, work, ranked)
     if not work.outcome and (led := _with_leads(bench, work, current, bridges)):
         return state.put(led)
@@ -106,7 +106,8 @@ def _read_first(
 
 def _weigh(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:
     """Sets the Reader's finding against what each further source says."""
-    if work.step.form == "list" and work.findings[0].answer:
+    # A list's items may each stand in another source, where a reading of all together sees no answer.
+    if work.step.form == "list" and (not work.findings or work.findings[0].answer):
         return gathering.collect(bench, work, ranked)
     if work.step.form == "fact" and work.findings[0].answer and (not work.scope.strict or bench.grows):
         work = further_findings(bench, work, ranked)

@@ -24,6 +24,8 @@ def language_of(text: str) -> str:
 
     # Capitals mark names such as "La Paz", which English text has too.
     words = [word for n, word in enumerate(text[:SAMPLE].split()) if not (n and word[0].isupper()) and "@" not in word]
+    # Figures, and the bars of a table, are in no language.
+    words = [word for word in words if any(map(str.isalpha, word))]
     scores = dict(py3langid.rank(" ".join(words).encode(errors="replace").decode()))
     best = max(scores, key=scores.__getitem__)
     return str(best) if scores[best] - scores["en"] > CLEAR_LEAD else "en"

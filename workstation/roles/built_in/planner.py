@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import cast, get_args
 
 from workstation.core.scorers import Scorers
+from workstation.roles.built_in.chains import find_chain
 from workstation.roles.built_in.comparisons import find_comparison
 from workstation.roles.built_in.formulas import find_calculation, find_definition
 from workstation.roles.built_in.kinds import kinds_of
@@ -65,7 +66,11 @@ class BuiltInPlanner:
         if worked:
             parts = (replace(part, indirect=self.kind(self._parse(part.text)) == "chain") for part in worked.parts)
             return replace(worked, form="yes_no" if form == "yes_no" else "fact", parts=tuple(parts))
-        return Step(question.whole, "fact", indirect=True) if kinds[0] == "chain" else Step(question.whole, form)
+        if kinds[0] == "chain":
+            return find_chain(question) or Step(question.whole, indirect=True)
+        # A question that only may be a chain must start from a name.
+        chain = find_chain(question) if kinds[:2] == ["fact", "chain"] and question.named else None
+        return chain or Step(question.whole, form)
 
 
 def _questions_in(question: Question) -> list[str]:
