@@ -1,4 +1,4 @@
-"""The sections that say what not to rely on: what is outdated, what was not found, and how sure the rest is."""
+"""The sections that say what not to rely on: what is outdated, unread or not found, and how sure the rest is."""
 
 from collections.abc import Sequence
 
@@ -17,6 +17,7 @@ from workstation.runs.metrics import Metrics
 from workstation.runs.result import Line, Section
 
 MOST_OUTDATED = 5
+MOST_WARNINGS = 3
 QUERIES_SHOWN = 4
 
 
@@ -35,6 +36,16 @@ def outdated(bench: Workbench, documents: Sequence[Document]) -> list[Section]:
             )
             document = newer or document
     return [Section("What is outdated", tuple(lines.values())[:MOST_OUTDATED])] if lines else []
+
+
+def unread(bench: Workbench, documents: Sequence[Document]) -> list[Section]:
+    """What was left out of these documents when their files were read."""
+    lines = []
+    for document in {one.id: one for one in documents}.values():
+        if warnings := bench.shelf.warnings_of(document.id):
+            more = f"and {len(warnings) - MOST_WARNINGS} more" if len(warnings) > MOST_WARNINGS else ""
+            lines.append(Line(" ".join(warnings[:MOST_WARNINGS]), label=f"{document.name}:", note=more))
+    return [Section("What could not be read", tuple(lines))] if lines else []
 
 
 def _titled(document: Document) -> str:

@@ -53,6 +53,7 @@ def compose(
         *conflict_sections(quoter, conflicts),
         *caveats.nearest(quoter, closest),
         *caveats.outdated(bench, [] if is_list else [passage.document for passage in passages[:2] + quoted]),
+        *caveats.unread(bench, [passage.document for passage in (*quoted, *(one.passage for one in closest))]),
         *caveats.not_found(bench, state, unanswered, places),
         caveats.confidence(bench, state, found, metrics, stopped, blank.model, places),
     )

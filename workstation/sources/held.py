@@ -102,6 +102,10 @@ class Held:
     def text(self, document_id: str) -> str:
         return self._snapshots[document_id].text if document_id in self else ""
 
+    def warnings_of(self, document_id: str) -> tuple[str, ...]:
+        """Only a library keeps them."""
+        return ()
+
     def size(self) -> int:
         return len(self._snapshots)
 

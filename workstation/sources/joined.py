@@ -51,6 +51,9 @@ class Joined:
     def text(self, document_id: str) -> str:
         return self._holder(document_id).text(document_id)
 
+    def warnings_of(self, document_id: str) -> tuple[str, ...]:
+        return self._holder(document_id).warnings_of(document_id)
+
     def size(self) -> int:
         return sum(shelf.size() for shelf in self._shelves)
 
