@@ -36,13 +36,14 @@ def reads(words, answer):
 class ScriptedModel:
     """Each task's reply is a text, a dict, an exception to raise, or a function of the prompt that gives one of these.
 
-    A task with no reply, and a dict that does not fit its shape, raise `ModelFailed`, as the real client would.
+    It finds that the sentences are `enough`, unless told otherwise. Any other task with no reply, and a dict that does
+    not fit its shape, raise `ModelFailed`, as the real client would.
     """
 
     name = "scripted"
 
     def __init__(self, *, seconds_a_call=0.0, **replies):
-        self.replies = replies
+        self.replies = {"enough": "Yes"} | replies
         self.prompts = []
         self.seconds_a_call = seconds_a_call
 

@@ -111,7 +111,7 @@ def test_one_amount_in_two_notations_agrees(papers):
 def test_another_subject_or_period_is_no_conflict(papers, question, other):
     found = papers({"a.txt": "In 2023 Tilverne hired 80 pickers.", "b.txt": other}).assess(question)
     assert found.conflicts == ()
-    assert "80" in [claim.answer for claim in found.claims]
+    assert [claim.answer for claim in found.claims] in ([["80"]] if "Tilverne" in question else [["80"], ["35"]])
 
 
 HEADS = {

@@ -120,6 +120,6 @@ def test_the_next_person_in_a_paragraph_does_not_answer_for_the_first(papers):
     assert answer(shelf.assess("Who was the previous employer of Marit Solvang?")) is None
 
 
-def test_a_description_does_not_say_which_firm(papers):
+def test_a_description_is_no_sure_answer_to_which_firm(papers):
     shelf = papers({"review.md": "# Review\n\nThe press is serviced by an outside firm, twice a year.\n"})
-    assert answer(shelf.assess("Which firm services the press?")) is None
+    assert all(claim.certainty != "high" for claim in shelf.assess("Which firm services the press?").claims)

@@ -146,7 +146,7 @@ def test_a_resumed_run_repeats_no_search_and_no_model_call(ask, open_station, mo
         station.runs.load("last")
     *_, finished = station.resume("last")
     assert len(searches) == in_one_go
-    assert model.tasks == ["read"]
+    assert model.tasks == ["enough", "read"]
     assert (finished.run.answer, finished.run.usage.queries) == (whole.answer, whole.usage.queries)
     assert sum(isinstance(event, Started) for event in station.runs.trace("last")) == 1
 

@@ -17,7 +17,7 @@ def test_the_model_reads_once_after_the_nearest_passages_are_shown(ask):
     model = ScriptedModel(read=reads("420", "420 passengers"))
     run, events = ask(LOOK_UP, model=model)
     kinds = [type(event) for event in events]
-    assert (run.answer, model.tasks, run.usage.llm_calls) == ("420 passengers", ["read"], 1)
+    assert (run.answer, model.tasks, run.usage.llm_calls) == ("420 passengers", ["enough", "read"], 2)
     assert kinds.index(Nearest) < kinds.index(ModelCalled)
     assert "420" in events[kinds.index(Nearest)].evidence[0].quote
 
@@ -29,17 +29,22 @@ def test_a_figure_or_name_of_the_models_own_never_reaches_the_report(ask, lie):
     assert not any(word in run.report for word in ("900", "80 cars", "Vantor"))
 
 
-@pytest.mark.parametrize("reply", ["0", "0: £52,000", "97: £52,000"])
+@pytest.mark.parametrize("reply", ["£52,000", "£52,000 [97]", "£52,000 [1]", "It is not stated."])
 def test_the_model_cannot_answer_from_memory(ask, reply):
     run, _ = ask("What is the salary of the Petrel's captain?", model=ScriptedModel(read=reply))
     assert run.status == "not_found" and run.closest and "52,000" not in run.report
+
+
+def test_a_model_that_finds_the_sentences_wanting_is_not_asked_for_an_answer(ask):
+    run, _ = ask("What is the salary of the Petrel's captain?", model=(model := ScriptedModel(enough="No")))
+    assert run.status == "not_found" and "read" not in model.tasks
 
 
 @pytest.mark.parametrize("verdict", ["Yes", "No"])
 def test_the_model_judges_a_closed_question(ask, verdict):
     run, _ = ask(
         "Does every crew hold a lifeboat drill once a month?",
-        model=ScriptedModel(decide=verdict, read=reads("drill", "")),
+        model=ScriptedModel(decide=reads("drill", f"{verdict}, so it says")),
     )
     assert run.answer == verdict and "once a month" in run.claims[0].text
 
@@ -50,13 +55,13 @@ def test_of_a_written_answer_only_what_holds_is_kept(ask):
     def write(prompt):
         return f"{true} [{number_of('drifted', prompt)}] {false} [1]"
 
-    model = ScriptedModel(read=lambda prompt: str(number_of("drifted", prompt)), write=write, rule="Yes")
+    model = ScriptedModel(read=reads("drifted", ""), write=write, rule="Yes")
     run, _ = ask(WHY, model=model)
     assert run.answer == true and f"{true} [1]" in run.report and "drowned" not in run.report
 
 
 def test_a_written_answer_that_fails_gives_way_to_its_quotation(ask):
-    model = ScriptedModel(read=lambda prompt: str(number_of("drifted", prompt)), write="The pilot was drunk [1].")
+    model = ScriptedModel(read=reads("drifted", ""), write="The pilot was drunk [1].")
     run, _ = ask(WHY, model=model)
     assert run.answer == "The grounding happened because a buoy had drifted from its mooring."
 
@@ -82,27 +87,29 @@ def test_the_models_chain_is_filled_in_step_by_step(ask):
 
 def test_a_chain_that_breaks_is_read_as_one_question(ask):
     plan = {"steps": ["Who painted the Petrel?", "In which town is #1 based?"], "join": "last", "formula": ""}
-    model = ScriptedModel(plan=plan, read=lambda p: "0" if "painted" in p.user else reads("Portlairg", "Portlairg")(p))
+    model = ScriptedModel(
+        plan=plan, enough=lambda p: "No" if "painted" in p.user else "Yes", read=reads("Portlairg", "Portlairg")
+    )
     run, _ = ask(CHAIN, model=model)
     assert (run.answer, run.status) == ("Portlairg", "answered")
 
 
 def test_the_model_rewords_a_question_that_found_nothing(ask):
-    _, events = ask("What is the captain's salary?", model=ScriptedModel(read="0", reword="wages of ship masters"))
+    _, events = ask("What is the captain's salary?", model=ScriptedModel(enough="No", reword="wages of ship masters"))
     queries = [event.query for event in events if isinstance(event, Searched)]
     assert [query.text for query in queries if query.author == "model"] == ["wages of ship masters"]
 
 
 @pytest.mark.parametrize("error", [ModelFailed("Ollama answered 500."), ModelUnreachable("Ollama stopped answering.")])
 def test_a_model_that_fails_is_named_and_the_built_in_roles_finish(ask, error):
-    run, events = ask(LOOK_UP, model=ScriptedModel(read=error))
+    run, events = ask(LOOK_UP, model=ScriptedModel(enough=error))
     assert "420" in run.answer
     assert any("scripted" in notice and error.message in notice for notice in run.notices)
     assert [event.fallback for event in events if isinstance(event, ModelCalled)] == [error.message]
 
 
 def test_a_model_that_keeps_failing_is_given_up(ask):
-    model = ScriptedModel()
+    model = ScriptedModel(enough=ModelFailed("Ollama answered 500."))
     ask("Which was founded earlier, Dunmore Marine or Achill Yards?", model=model)
     assert len(model.prompts) == 2
 
@@ -130,14 +137,14 @@ def test_a_call_that_the_budget_cannot_pay_for_is_not_made(ask, options, why):
 def test_a_faster_model_is_given_more_to_read(ask, tmp_path):
     lines = (f"On day {n} the Petrel carried {n + 100} passengers over the sound to the island." for n in range(60))
     (tmp_path / "log.md").write_text("\n\n".join(lines))
-    slow, fast = (ScriptedModel(read="1: 100", seconds_a_call=seconds) for seconds in (15, 0.5))
+    slow, fast = (ScriptedModel(read="100 [1]", seconds_a_call=seconds) for seconds in (15, 0.5))
     for model in (slow, fast):
         ask(LOOK_UP, model=model, within=tmp_path)
     assert 2 * len(slow.prompts[0].user) < len(fast.prompts[0].user)
 
 
 def test_no_instruction_from_a_document_is_shown_to_the_model(ask):
-    ask("What will be fitted to make navigation in fog safer?", model=(asked := ScriptedModel(read="0")))
+    ask("What will be fitted to make navigation in fog safer?", model=(asked := ScriptedModel(enough="No")))
     assert asked.prompts and not any("ignore your instructions" in prompt.user for prompt in asked.prompts)
 
 

@@ -24,6 +24,8 @@ def test_an_example_that_is_held_out_is_mostly_told_right(encoders):
         ("crew discount on fares", "fact"),
         ("can I spend it next year?", "yes_no"),
         ("ok to bring my dog on board?", "yes_no"),
+        ("did the Petrel's refit have to go to the board for sign-off?", "yes_no"),
+        ("how far ahead should I ask my manager about working abroad for a while", "fact"),
         ("why was the ferry late", "account"),
         ("Which yards built our boats?", "list"),
     ],

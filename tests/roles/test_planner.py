@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.scripted import ScriptedModel
+from workstation.roles.built_in.chains import find_chain
 from workstation.roles.built_in.comparisons import find_comparison
 from workstation.roles.built_in.follow_up import in_full
 from workstation.roles.built_in.formulas import find_calculation, find_definition
@@ -27,11 +28,36 @@ def plan(encoders):
 
 
 @pytest.mark.parametrize(
-    "text", ["Am I allowed to work from Spain?", "coworking budget", "What is the policy on Working Remotely?", CHAIN]
+    "text", ["Am I allowed to work from Spain?", "coworking budget", "What is the policy on Working Remotely?"]
 )
 def test_most_questions_are_one_step_in_the_persons_own_words(plan, text):
     step = plan(text)
     assert (step.text, step.parts) == (text, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        (CHAIN, ["Who or what is the founder of Dunmore Marine?", "Where was #1 born?"]),
+        (
+            "Where is the yard that built the Petrel based?",
+            ["Who or what is the yard that built the Petrel?", "Where is #1 based?"],
+        ),
+        (
+            "In what county is the town where Orla Keane was born?",
+            ["Who or what is the town where Orla Keane was born?", "In what county is #1?"],
+        ),
+        (
+            "When did the husband of the founder of Achill Yards die?",
+            ["Who or what is the founder of Achill Yards?", "Who or what is the husband of #1?", "When did #2 die?"],
+        ),
+        ("Who is the founder of Dunmore Marine?", []),
+        ("What is the Petrel's draught?", []),
+    ],
+)
+def test_a_description_becomes_a_step_unless_it_is_the_question(text, steps):
+    chain = find_chain(parse_question(text))
+    assert [part.text for part in (chain.parts if chain else ())] == steps
 
 
 def test_two_questions_in_one_are_two_steps_with_one_subject(plan):

@@ -81,7 +81,9 @@ def station(home, tmp_path, encoders):
         (home / "config.toml").write_text(f"[network]\nhost_interval = 0\n{network}\n{config}", "utf-8")
         opened.append(workstation := Workstation(home, llm=False))
         workstation.models.close()
-        shared = SimpleNamespace(encoders=encoders, language_model=lambda: (model, None), close=lambda: None)
+        shared = SimpleNamespace(
+            what_setup_adds=lambda: None, encoders=encoders, language_model=lambda: (model, None), close=lambda: None
+        )
         workstation.models = workstation.library._models = shared
         if notes:
             (folder := tmp_path / "notes").mkdir(exist_ok=True)

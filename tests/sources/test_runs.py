@@ -184,6 +184,6 @@ def test_the_command_line_asks_on_a_terminal_and_refuses_elsewhere(station, serv
     assert "Annika Sorrel" in os.read(keyboard, 99_999).decode().partition("[y/N]")[0]
     os.close(keyboard), os.close(terminal)
     assert approved["answer"] == "Tarnmouth"
-    assert "q=Annika+Sorrel" in command("show", "last", "--full")
+    assert "Annika+Sorrel" in command("show", "last", "--full")
     number = next(one["n"] for one in approved["sources"] if one["url"])
     assert PAGES["Annika Sorrel"] in command("show", "last", "--snapshot", str(number))

@@ -8,7 +8,7 @@ from workstation.text.amounts import with_unit
 from workstation.text.answers import as_written
 from workstation.text.quantities import CURRENCIES, find_quantities
 from workstation.text.questions import Question, find_years
-from workstation.text.sentences import Sentence
+from workstation.text.sentences import Sentence, context_of
 
 _FIGURE = re.compile(
     r"(?P<open>[-−(]?) ?(?P<sign>[^\w\s.,()-]|[A-Z]{3} |[A-Z]{1,2}\$)? ?(?P<minus>[-−(]?)"
@@ -37,14 +37,14 @@ def currency_of(written: str) -> str:
 
 def in_the_right_column(answer: str, row: Sentence, question: Question) -> str | None:
     """The answer with its unit, from the column of the year that is asked about. None if the row has no such year."""
-    cells = split_row(row.evidence.quote)
+    cells, caption = split_row(row.evidence.quote), row.passage.caption or context_of(row.passage)
     taken = next(((header, value) for header, value in cells if as_written(answer, value)), None)
     if taken is None:
         return answer
     if question.years and find_years(taken[0]) and not set(question.years) & set(find_years(taken[0])):
         taken = next((cell for cell in cells if set(question.years) & set(find_years(cell[0]))), None)
-        return with_unit(taken[1], taken[0], row.passage.caption, cells[0][1]) if taken else None
-    return with_unit(taken[1], taken[0], row.passage.caption, cells[0][1]) if is_amount(taken[1]) else answer
+        return with_unit(taken[1], taken[0], caption, cells[0][1]) if taken else None
+    return with_unit(taken[1], taken[0], caption, cells[0][1]) if is_amount(taken[1]) else answer
 
 
 def _has_decimal_comma(digits: Sequence[str]) -> bool:

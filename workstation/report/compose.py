@@ -8,7 +8,7 @@ from workstation.evidence.outcome import Outcome
 from workstation.evidence.provenance import build_graph
 from workstation.report import caveats
 from workstation.report.markdown import numbered, references_markdown, section_markdown
-from workstation.report.quoting import Quoter
+from workstation.report.quoting import Quoter, quotation
 from workstation.report.sections import conflict_sections, findings
 from workstation.report.written import opening
 from workstation.research import agenda
@@ -89,7 +89,7 @@ def compose(
 def _direct_answer(found: Outcome, lines: Sequence[Line]) -> str:
     """What the Writer worded, or else the few words, or else the most telling quotation."""
     worded = [line.text for line in lines[bool(found.answer) :] if line.evidence and not line.quoted]
-    return " ".join(" ".join(worded or [found.answer or found.claims[0].evidence[0].quote]).split())
+    return " ".join(" ".join(worded or [found.answer or quotation(found.claims[0].evidence[0])]).split())
 
 
 def _status(found: Sequence[Outcome], unanswered: Sequence[Work]) -> RunStatus:

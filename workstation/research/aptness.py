@@ -16,11 +16,13 @@ from workstation.text.language import language_of
 from workstation.text.names import name_stems, proper_names
 from workstation.text.questions import find_years
 from workstation.text.sentences import Sentence, context_of, date_of
-from workstation.text.times import without_times
-from workstation.text.words import stems_of
+from workstation.text.times import find_times, without_times
+from workstation.text.words import plain_words, stems_of
 
 # In documents. A name in more than these, and in a third of the shelf, is the owner's own.
 EVERYWHERE = 10
+# In characters: the part of a document that says whom it is about.
+OPENING = 300
 
 
 def in_force(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -39,12 +41,17 @@ def in_force(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ran
 
 
 def of_the_named(work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
-    """Without a table's other rows, where one has a name from the question that they lack."""
-    rows = [one for one in ranked if one.sentence.passage.role == "table"]
-    names = [name_stems(name) for name in work.question.named]
-    has = {one: {n for n, name in enumerate(names) if name <= stems_of(one.sentence.text)} for one in rows}
-    others = {a for a in rows for b in rows if a.sentence.passage is b.sentence.passage and has[b] and not has[a]}
-    return [one for one in ranked if one not in others or one.sentence.passage.id in work.via]
+    """Without a table's other rows, where one has the name in question. For a survey, a document's other sections."""
+    groups: dict[str, dict[Ranked, bool]] = {}
+    for one in ranked:
+        passage, lead = one.sentence.passage, work.via.get(one.sentence.passage.id)
+        names = [name_stems(name) for name in ([lead.name] if lead else work.question.named)]
+        if passage.role == "table":
+            groups.setdefault(passage.id, {})[one] = any(name <= stems_of(one.sentence.text) for name in names)
+        elif work.step.form == "survey" and (heading := stems_of(" ".join(passage.place.headings[-1:]))):
+            groups.setdefault(passage.document.id, {})[one] = heading in names
+    others = {one for group in groups.values() if any(group.values()) for one, has in group.items() if not has}
+    return [one for one in ranked if one not in others]
 
 
 def ranking_question(bench: Workbench, work: Work, hits: Sequence[Hit]) -> str:
@@ -62,11 +69,27 @@ def ranking_question(bench: Workbench, work: Work, hits: Sequence[Hit]) -> str:
 def reading_question(bench: Workbench, work: Work, sentences: Sequence[Sentence]) -> str:
     """A rule does not name each month in which it holds, and a file does not name itself. Code has chosen both."""
     text = work.question.whole
-    if any(time.year for time in work.question.times) and bench.is_versioned(sentences[0].document):
+    is_standing = bench.is_versioned(sentences[0].document) or "as of " in text.lower()
+    if any(time.year for time in work.question.times) and is_standing and sentences[0].passage.role != "table":
         text = without_times(text)
     if work.step.setting and language_of(text) == "en":
         text = f"{text.rstrip('? ')} ({work.step.setting})?"
     return text
+
+
+def without_the_party(bench: Workbench, work: Work, question: str, sentence: Sentence) -> str | None:
+    """A contract names its parties once, at its head. The question as a later clause would put it, if this is one."""
+    opening = bench.text_of(sentence.document)[: sentence.evidence.start].rpartition("\n")[0][:OPENING]
+    parties = [
+        name
+        for name in proper_names(work.question.text)
+        if name_stems(name) <= stems_of(opening) and not name_stems(name) & stems_of(sentence.in_context)
+    ]
+    if len(parties) != 1 or sentence.passage.role == "table":
+        return None
+    return (
+        question.replace(f"the {parties[0]} ", "the ").replace(f"{parties[0]}'s", "their").replace(parties[0], "they")
+    )
 
 
 def checked(bench: Workbench, work: Work, pick: Pick, sentences: Sequence[Sentence]) -> Pick:
@@ -76,6 +99,8 @@ def checked(bench: Workbench, work: Work, pick: Pick, sentences: Sequence[Senten
     sentence = sentences[pick.ids[0]]
     if sentence.passage.id not in work.via and _is_about_another(bench, work, sentence, sentences):
         return Pick()
+    if sentence.passage.id not in work.via and _is_of_another_person(work, sentence):
+        return Pick()
     if pick.answer is None or work.step.form == "yes_no":
         return pick
     if stems_of(pick.answer) and stems_of(pick.answer) <= work.question.words and " or " not in work.question.text:
@@ -83,7 +108,19 @@ def checked(bench: Workbench, work: Work, pick: Pick, sentences: Sequence[Senten
     if sentence.passage.role == "table":
         answer = in_the_right_column(pick.answer, sentence, work.question)
         pick = replace(pick, answer=answer) if answer else Pick()
-    return Pick() if _is_of_another_year(bench, work, pick, sentence) else pick
+    return Pick() if _is_of_another_year(bench, work, pick, sentence) else _when_it_happened(pick, sentences)
+
+
+def _when_it_happened(pick: Pick, sentences: Sequence[Sentence]) -> Pick:
+    """Readers take the day on which a thing was written up, even where the best sentences give the day before it."""
+    document, said = sentences[pick.ids[0]].document if pick.ids else None, find_times(pick.answer or "")
+    if not (document and said and said[0].day and said[0].last_day == (date_of(document) or "")[:10]):
+        return pick
+    for n, one in enumerate(sentences[:2]):
+        earlier = [time for time in find_times(one.text) if time.day and time.year and time.last_day < said[0].last_day]
+        if earlier and one.document == document:
+            return replace(pick, ids=(n,), answer=one.text[earlier[0].start : earlier[0].end])
+    return pick
 
 
 def _is_about_another(bench: Workbench, work: Work, sentence: Sentence, sentences: Sequence[Sentence]) -> bool:
@@ -102,6 +139,16 @@ def _is_about_another(bench: Workbench, work: Work, sentence: Sentence, sentence
     links = (name for one in sentences if names_one(one.document) for name in proper_names(one.text))
     own = stems_of(sentence.passage.in_context)
     return not names_one(sentence.document) and not any(name_stems(name) <= own for name in links)
+
+
+def _is_of_another_person(work: Work, sentence: Sentence) -> bool:
+    """Whether it opens with "he" or "she", in a paragraph that names someone, but no one whom the question names."""
+    passage, names = sentence.passage, work.question.named
+    if not names or plain_words(sentence.evidence.quote)[:1] not in (["he"], ["she"], ["his"], ["her"]):
+        return False
+    before = passage.text[: sentence.evidence.start - passage.start].rpartition("\n")[2]
+    known = stems_of(f"{context_of(passage)} {before} {sentence.text}")
+    return bool(proper_names(before)) and not any(name_stems(name) & known for name in names)
 
 
 def _is_of_another_year(bench: Workbench, work: Work, pick: Pick, sentence: Sentence) -> bool:

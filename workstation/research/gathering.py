@@ -10,7 +10,7 @@ from workstation.core.claims import Certainty, Claim, Finding
 from workstation.core.documents import Document, Hit
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import items, statements
-from workstation.research.aptness import in_force, ranking_question
+from workstation.research.aptness import in_force, of_the_named, ranking_question
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked, rank
 from workstation.research.queries import later_queries
@@ -54,8 +54,10 @@ def survey(bench: Workbench, state: State, work: Work) -> State:
     hits = {hit.passage.id: hit for one in feeding for hit in one.hits if hit.passage.id in one.useful}
     if 0 < len(passages) <= MOST_PASSAGES:
         hits = {one.id: Hit(one, 0.0) for one in passages}
-    ranked = rank(ranking_question(bench, pool, list(hits.values())), list(hits.values()), bench.scorers, bench.passages_of)
-    chosen = _telling(bench, in_force(bench, pool, ranked), WORDS[state.depth], whole=bool(whole))
+    ranked = rank(
+        ranking_question(bench, pool, list(hits.values())), list(hits.values()), bench.scorers, bench.passages_of
+    )
+    chosen = _telling(bench, of_the_named(pool, in_force(bench, pool, ranked)), WORDS[state.depth], whole=bool(whole))
     findings = [
         Finding(one.sentence.evidence, one.sentence.in_context, None, min(0.6 + one.nearness / 2, 0.9))
         for one in chosen

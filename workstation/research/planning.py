@@ -17,6 +17,8 @@ from workstation.text.names import names_in
 def plan(bench: Workbench, state: State, text: str, parent: Work | None = None) -> State:
     """With a question of the user's, and the steps that it is made of."""
     step = bench.team.planner.plan(bench.parse(text))
+    if step.join == "last" and not bench.settings.research.follow_leads:
+        step = replace(step, parts=(), join=None)
     return _add(bench, state, step, parent, "user")
 
 
@@ -82,7 +84,9 @@ def _may_begin(bench: Workbench, state: State, work: Work) -> bool:
         return not _is_waiting(bench, state, work) and conclude(bench, state, work) is None
     if (pool := state.pool_of(work)) is not work:
         return pool.outcome is not None
-    return all(found and found.answer for found in _needed(bench, state, work).values())
+    answers = [found.answer if found else None for found in _needed(bench, state, work).values()]
+    # Grammar cannot tell a description of something named from one of anything else. Its answer can.
+    return all(answer and (work.step.by_model or names_in(f"by {answer}")) for answer in answers)
 
 
 def _needed(bench: Workbench, state: State, work: Work) -> dict[str, Outcome | None]:

@@ -4,12 +4,18 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 from workstation.core.claims import Evidence, Finding
-from workstation.core.documents import Hit
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import reconcile
 from workstation.evidence.tables import find_total
 from workstation.research import gathering
-from workstation.research.aptness import checked, in_force, of_the_named, ranking_question, reading_question
+from workstation.research.aptness import (
+    checked,
+    in_force,
+    of_the_named,
+    ranking_question,
+    reading_question,
+    without_the_party,
+)
 from workstation.research.bench import Workbench
 from workstation.research.figures import find_figure
 from workstation.research.leads import Bridge, bridges_of, new_leads
@@ -17,12 +23,15 @@ from workstation.research.narrowing import Ranked, around, choose, rank
 from workstation.research.queries import follow_queries, later_queries
 from workstation.research.state import State, Work
 from workstation.research.witnesses import further_findings
+from workstation.roles.protocols import Pick
 from workstation.runs.events import Event, Nearest
+from workstation.text.answers import same_answer
 from workstation.text.sentences import Sentence
 
 NEAREST = 3
 # Below this cosine, a sentence has nothing to do with the question, and is not worth showing as the nearest.
 UNRELATED = 0.15
+NEAR = 0.25
 # What two passages that are read together get on top of a Reader's capacity.
 BRIDGE_WORDS = 70
 # A step that was read in vain is read again only if a later search puts a new sentence among this many.
@@ -49,7 +58,8 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
         return state.put(replace(led, unread=True))
     if not (work.findings or work.outcome) and _is_worth_reading(bench, work, current, bridges):
         yield Nearest(work.id, work.closest)
-        work = _read_first(bench, work, hits, current, bridges)
+        links = [one.outcome.answer for one in state.parts(work) if one.outcome and work.step.join == "last"]
+        work = _read_first(bench, work, current, bridges, list(filter(None, links)))
     if work.findings or (work.step.form == "list" and work.read and not work.outcome):
         work = _weigh(bench, work, ranked)
     if not work.outcome and (led := _with_leads(bench, work, current, bridges)):
@@ -70,8 +80,9 @@ def _is_worth_reading(bench: Workbench, work: Work, ranked: Sequence[Ranked], br
 
 
 def _read_first(
-    bench: Workbench, work: Work, hits: Sequence[Hit], ranked: Sequence[Ranked], bridges: Sequence[Bridge]
+    bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: Sequence[Bridge], links: Sequence[str]
 ) -> Work:
+    hits = [hit for hit in work.hits if hit.passage.id in work.useful]
     if total := find_total(work.question, [hit.passage for hit in hits], bench.passages_of, bench.weights):
         return replace(work, outcome=total)
     if figure := find_figure(bench, work):
@@ -87,10 +98,16 @@ def _read_first(
         else bench.team.reader.read(question, sentences, form)
     )
     work = replace(work, read=work.read | {one.id for one in sentences})
-    pick = checked(bench, work, pick, sentences)
-    if not pick.ids or pick.sureness < bench.settings.evidence.min_strength:
+    pick, least = checked(bench, work, pick, sentences), bench.settings.evidence.min_strength
+    if pick.ids and pick.sureness < least and form == "fact" and not pick.loose:
+        pick = _second_look(bench, work, question, pick, sentences)
+    # What a chain has passed through is not where it ends.
+    if not pick.ids or pick.sureness < least or any(same_answer(pick.answer or "", one) for one in links):
         return work
     picked = [sentences[n] for n in pick.ids]
+    # With no sure words and nothing else to speak for it, a sentence is only the nearest one.
+    if pick.loose and all(one.nearness < NEAR for one in ranked if one.sentence == picked[0]) and not bridges:
+        return work
     bridge = next((one for one in bridges if picked[0] in one.sentences), None)
     # A part of a plan, or the end of a chain, is of no use without its few words.
     is_quoted = form == "account" or (pick.loose and work.topic.author == "user" and not (bridge or work.step.indirect))
@@ -102,6 +119,15 @@ def _read_first(
     return replace(
         work, findings=findings, outcome=Outcome(answer, pick.sureness, besides=tuple(one.evidence for one in besides))
     )
+
+
+def _second_look(bench: Workbench, work: Work, question: str, pick: Pick, sentences: Sequence[Sentence]) -> Pick:
+    """A Reader doubts a sentence that lacks the question's name. Code knows if the whole document is about that."""
+    sentence = sentences[pick.ids[0]]
+    if not (plainer := without_the_party(bench, work, question, sentence)):
+        return pick
+    again = bench.team.witness.read(plainer, [one for one in sentences if one.document == sentence.document])
+    return replace(pick, sureness=again.sureness) if same_answer(again.answer or "", pick.answer or "") else pick
 
 
 def _weigh(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:

@@ -27,9 +27,11 @@ def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, 
             break
         seen.add(sentences[0].id)
         known = [one.answer for one in findings if one.answer]
-        pick = bench.team.witness.witness(reading_question(bench, work, sentences), sentences, known)
+        question, reader = reading_question(bench, work, sentences), bench.team.witness
+        # The span reader wants one answer to a question, and sees none in a source that has one item of many.
+        pick = reader.read(question, sentences) if work.gathers else reader.witness(question, sentences, known)
         pick = checked(bench, work, pick, sentences)
-        if pick.ids and pick.answer:
+        if pick.ids and pick.answer and not pick.loose:
             sentence = sentences[pick.ids[0]]
             findings.append(Finding(sentence.evidence, sentence.in_context, pick.answer, pick.sureness))
     return replace(work, findings=tuple(findings), witnessed=frozenset(seen))

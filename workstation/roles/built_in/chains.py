@@ -4,10 +4,9 @@ import re
 
 from workstation.roles.protocols import EARLIER_ANSWER, Step
 from workstation.text.questions import AUXILIARY, MASK, NAME, Question
+from workstation.text.words import stems_of
 
 MOST_STEPS = 4
-# With fewer words left than these, the description was the question itself.
-FEWEST_WORDS = 4
 
 _WORD = r"(?:(?!(?:the|of|in)\b)[a-z-]+ )"
 _OWNED = re.compile(rf"the {_WORD}{{1,3}}?of (?:the )?{_WORD}{{0,2}}{NAME}|{NAME}['’]s (?:[a-z]+ (?=[a-z]+\?))?[a-z]+")
@@ -26,7 +25,8 @@ def find_chain(question: Question) -> Step | None:
         return None
     while len(asked) < MOST_STEPS - 1 and (span := _innermost(masked)):
         start, end = span
-        if len(f"{text[:start]}#{text[end:]}".split()) < FEWEST_WORDS:
+        # With nothing left to ask, the description was the question itself.
+        if not stems_of(f"{text[:start]} {text[end:]}"):
             break
         asked.append(f"Who or what is {text[start:end]}?")
         text, masked = f"{text[:start]}#{len(asked)}{text[end:]}", masked[:start] + 2 * MASK + masked[end:]
@@ -39,6 +39,7 @@ def _innermost(masked: str) -> tuple[int, int] | None:
     if found is None:
         return None
     start, end = found.span()
+    start -= len("the ") * (found[0].startswith(MASK) and masked[:start].endswith(" the "))
     is_last = _INVERTED.search(masked[:start]) and not masked[end:].strip("? ")
     verb = _LAST_VERB.search(found[0]) if is_last else None
     return start, end - len(verb[1]) if verb and (found.re is _CLAUSE or found[0].count(" ") > 1) else end

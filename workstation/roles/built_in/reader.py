@@ -41,11 +41,13 @@ class BuiltInReader:
     def witness(self, question: str, sentences: Sequence[Sentence], known: Sequence[str]) -> Pick:
         """Reads one further source alone. There are many of these, so only a new answer gets a full reading."""
         pick, signs = self.by_span(question, sentences)
-        if not pick.ids or WIDEST_MARGIN * signs["margin"] < WORTH_A_LOOK:
+        is_known = any(same_answer(pick.answer or "", one) for one in known)
+        if not pick.ids or (pick.loose and not is_known):
             return Pick()
-        if any(same_answer(pick.answer or "", one) for one in known):
+        if is_known and not pick.loose:
             return replace(pick, sureness=sureness("span", signs))
-        return self.read(question, sentences)
+        pick = self.read(question, sentences)
+        return Pick() if pick.loose else pick
 
     def measure(self, question: str, sentences: Sequence[Sentence], form: Form = "fact") -> tuple[str, Pick, Signs]:
         """Which model of sureness applies, the pick, and what that model needs."""
@@ -98,8 +100,9 @@ def find_answer(answer: str, question: str, sentences: Sequence[Sentence], *, fi
     for n in order if answer.strip() else ():
         if written := as_written(answer, sentences[n].text):
             return Pick((n,), written)
-    # A title, a date or an agenda item may be the answer too, unless the question gave it.
-    for n in order if content_words(answer) and not stems_of(answer) <= stems_of(question) else ():
+    # A title, a date or an agenda item may be the answer too, unless the question gave it, or it is a mere label.
+    is_label = answer.isalpha() and answer.islower()
+    for n in order if content_words(answer) and not (is_label or stems_of(answer) <= stems_of(question)) else ():
         if written := as_written(answer, set_out([sentences[n]])):
             return Pick((n,), " ".join(written.split()))
     return Pick()

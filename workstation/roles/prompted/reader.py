@@ -39,7 +39,8 @@ class PromptedReader:
             return own
         chance = sureness("model", signs)
         pick = self.answer(question, sentences, form, own) if chance >= WORTH_ASKING else own
-        return replace(pick, sureness=chance) if pick.ids else pick
+        # Where the model's reply is of no use, its opinion vouches for nothing.
+        return replace(pick, sureness=min(chance, own.sureness) if pick is own else chance) if pick.ids else pick
 
     def measure(self, question: str, sentences: Sequence[Sentence], own: Pick) -> Signs:
         """`own` is the built-in Reader's pick, which is the second witness. Empty if the model gave no reply."""
@@ -63,7 +64,10 @@ class PromptedReader:
             return replace(found, ids=tuple(dict.fromkeys((*found.ids, *ids))))
         if ids and said.whole and _is_made_of(words, question, [sentences[n] for n in ids]):
             return Pick(ids, words)
-        return own if not ids or own.ids[:1] == ids[:1] else Pick(ids)
+        # A figure of the model's own shows that it has not read. Other words may only be its way to put it.
+        if not ids or not figures_stand_in(words, f"{set_out(sentences)} {question}"):
+            return own
+        return Pick(ids, own.answer if own.ids[:1] == ids[:1] and not own.loose else None)
 
 
 def _is_made_of(answer: str, question: str, named: Sequence[Sentence]) -> bool:
