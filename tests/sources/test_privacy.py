@@ -20,7 +20,7 @@ PAGES = {
     "Zarquon Optics": "Zarquon Optics is a maker of lenses. Zarquon Optics was founded by Greta Lindqvist in 1987.",
     "Lens making": "A lens is ground and then polished. The risks of a lens project are dust and delay.",
 }
-CHAIN, FILLED_IN = "Who founded the supplier of the lens project?", "Who founded Zarquon Optics?"
+CHAIN, FILLED_IN = "Who founded the supplier of the lens project?", "Zarquon Optics founded"
 
 
 @pytest.fixture

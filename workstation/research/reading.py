@@ -59,6 +59,7 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
     if not (work.findings or work.outcome) and _is_worth_reading(bench, work, current, bridges):
         yield Nearest(work.id, work.closest)
         links = [one.outcome.answer for one in state.parts(work) if one.outcome and work.step.join == "last"]
+        links += [one.lead.name for one in bridges if work.step.indirect]
         work = _read_first(bench, work, current, bridges, list(filter(None, links)))
     if work.findings or (work.step.form == "list" and work.read and not work.outcome):
         work = _weigh(bench, work, ranked)
