@@ -37,7 +37,7 @@ RIDGE = 0.001
 # In words.
 SHORT = 3
 # More of these cannot make an answer less likely. A fit that says so has only learnt which set a case is from.
-NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "lead_margin", "agrees", "chance", "built_in"}
+NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "lead_margin", "agrees", "built_in"}
 
 
 def measured(trial: Trial, station: Workstation, prompted: bool) -> Iterator[tuple[str, sureness.Signs, Pick]]:

@@ -1,5 +1,6 @@
 """Keeps an answer to the thing that was asked: that version, that year, that party."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from workstation.core.documents import Document, Hit
 from workstation.evidence.cells import in_the_right_column
 from workstation.evidence.timeline import successors_of, takes_effect
 from workstation.research.bench import Workbench
+from workstation.research.figures import measure_of
 from workstation.research.narrowing import Ranked
 from workstation.research.queries import wording
 from workstation.research.state import Work
@@ -14,15 +16,20 @@ from workstation.roles.protocols import Pick
 from workstation.text.answers import shape_of
 from workstation.text.language import language_of
 from workstation.text.names import name_stems, proper_names
+from workstation.text.quantities import find_quantities
 from workstation.text.questions import find_years
 from workstation.text.sentences import Sentence, context_of, date_of
 from workstation.text.times import find_times, without_times
-from workstation.text.words import plain_words, stems_of
+from workstation.text.words import plain_words, share, stems_of
 
 # In documents. A name in more than these, and in a third of the shelf, is the owner's own.
 EVERYWHERE = 10
 # In characters: the part of a document that says whom it is about.
 OPENING = 300
+# The share of a measure's words, by their rarity, that a sentence with its figure has.
+OF_THE_MEASURE = 0.7
+
+_HOW_MUCH = re.compile(r"(?i)\bhow (?:much|many)\b")
 
 
 def in_force(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -105,8 +112,16 @@ def checked(bench: Workbench, work: Work, pick: Pick, sentences: Sequence[Senten
         return pick
     if stems_of(pick.answer) and stems_of(pick.answer) <= work.question.words and " or " not in work.question.text:
         return Pick()
+    if _HOW_MUCH.search(work.step.text) and not _has_figure(sentence.text if pick.loose else pick.answer):
+        return Pick()
+    if work.scope.strict and work.question.years and shape_of(pick.answer) == "amount":
+        # A long report has a figure for the year in every line, and a Reader takes one whatever it measures.
+        weights = bench.weights(measure_of(bench, work))
+        if share(weights, stems_of(sentence.in_context)) < OF_THE_MEASURE:
+            return Pick()
     if sentence.passage.role == "table":
-        answer = in_the_right_column(pick.answer, sentence, work.question)
+        is_another = sentence.passage.id not in work.via and _is_anothers_row(bench, work, sentence)
+        answer = None if is_another else in_the_right_column(pick.answer, sentence, work.question)
         pick = replace(pick, answer=answer) if answer else Pick()
     return Pick() if _is_of_another_year(bench, work, pick, sentence) else _when_it_happened(pick, sentences)
 
@@ -139,6 +154,19 @@ def _is_about_another(bench: Workbench, work: Work, sentence: Sentence, sentence
     links = (name for one in sentences if names_one(one.document) for name in proper_names(one.text))
     own = stems_of(sentence.passage.in_context)
     return not names_one(sentence.document) and not any(name_stems(name) <= own for name in links)
+
+
+def _has_figure(text: str) -> bool:
+    return bool(find_quantities(text)) or any(map(str.isdigit, text))
+
+
+def _is_anothers_row(bench: Workbench, work: Work, row: Sentence) -> bool:
+    """Whether the document has rows for what the question names, and this row and its table are not about that."""
+    names = [name_stems(name) for name in proper_names(work.question.text)]
+    if work.scope.strict or not names or any(name <= stems_of(row.in_context) for name in names):
+        return False
+    tables = (one for one in bench.passages_of(row.document.id) if one.role == "table")
+    return any(name <= stems_of(table.text) for table in tables for name in names)
 
 
 def _is_of_another_person(work: Work, sentence: Sentence) -> bool:

@@ -8,6 +8,7 @@ from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked
 from workstation.research.scope import is_title_of
 from workstation.research.state import Lead, Work
+from workstation.roles.sureness import A_SITUATION
 from workstation.text.names import names_in
 from workstation.text.questions import bare
 from workstation.text.sentences import Sentence
@@ -54,9 +55,11 @@ class Bridge:
 
 def new_leads(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: Sequence[Bridge]) -> list[Lead]:
     """Names that may lead to the part of the question which the best passages leave out."""
-    settings, weights = bench.settings.research, bench.weights(work.question.text)
+    settings, weights = bench.settings.research, bench.weights(work.question.whole)
+    # Someone's long account of their situation has no passage that covers it, and needs none.
+    is_short = not work.question.aside or len(work.question.whole.split()) <= A_SITUATION
     has_others = bench.grows or (bench.shelf.size() > 1 and not work.scope.strict)
-    if not (settings.follow_leads and ranked and has_others and work.step.form == "fact" and not work.question.aside):
+    if not (settings.follow_leads and ranked and has_others and work.step.form == "fact" and is_short):
         return []
     if not work.leads:
         # Until a reading has failed, only a question that names or describes something is taken for a chain.
@@ -81,7 +84,7 @@ def new_leads(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: S
 
 def bridges_of(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Bridge]:
     """The far end of a chain need not look like the question at all, so it is weighed together with its lead."""
-    weights, found = bench.weights(work.question.text), []
+    weights, found = bench.weights(work.question.whole), []
     for passage, lead in work.via.items():
         own = [one.sentence for one in ranked if one.sentence.passage.id == passage]
         naming = [one for one in own if stems_of(lead.name) <= stems_of(one.text)]
@@ -91,7 +94,7 @@ def bridges_of(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[B
     alone = max((share(weights, stems_of(one.sentence.in_context)) for one in ranked[:ANCHORS]), default=0)
     covered = {one: share(weights, stems_of(one.text)) for one in found}
     found = [one for one in found if work.step.indirect or covered[one] >= alone + LEAST_GAIN]
-    scores = bench.scorers.rerank(work.question.text, [one.text for one in found])
+    scores = bench.scorers.rerank(work.question.whole, [one.text for one in found])
     merit = {
         one: score + COVERAGE_LOGITS * covered[one] + LEAD_LOGITS * one.lead.strength
         for one, score in zip(found, scores, strict=True)

@@ -15,7 +15,7 @@ OWN_LOGIT, PASSAGE_LOGIT = 0.025, 0.018
 LOOK_BACK = 6
 # A sentence this near the best in merit bears on the same point.
 BESIDE = 0.2
-MORE, MORE_IN_FULL = 2, 4
+MORE, MORE_IN_FULL = 3, 4
 LONGEST_LIST = 12
 
 PassagesOf = Callable[[str], Sequence[Passage]]

@@ -8,7 +8,7 @@ from workstation.evidence.outcome import Outcome
 from workstation.research.bench import Workbench
 from workstation.research.state import State, Work
 
-KEPT_UNREAD = 5
+KEPT_UNREAD = 8
 
 
 def most_useful_first(bench: Workbench, state: State, found: Sequence[Outcome]) -> list[Passage]:

@@ -4,6 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 from workstation.core.claims import Evidence, Finding
+from workstation.evidence.certainty import MEDIUM_STRENGTH
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import reconcile
 from workstation.evidence.tables import find_total
@@ -106,6 +107,9 @@ def _read_first(
     if not pick.ids or pick.sureness < least or any(same_answer(pick.answer or "", one) for one in links):
         return work
     picked = [sentences[n] for n in pick.ids]
+    # A calculation that lacks a figure is answered only by a source that has done it.
+    if work.step.join == "formula" and (pick.loose or pick.sureness < MEDIUM_STRENGTH):
+        return work
     # With no sure words and nothing else to speak for it, a sentence is only the nearest one.
     if pick.loose and all(one.nearness < NEAR for one in ranked if one.sentence == picked[0]) and not bridges:
         return work

@@ -66,7 +66,7 @@ def kinds_of(question: Question, scorers: Scorers) -> list[str]:
         _LEARNT[scorers] = Kinds(scorers)
     kinds, text = _LEARNT[scorers].rank(question.skeleton, scorers), question.skeleton
     # Where grammar settles whether a question is closed, the examples do not.
-    is_keywords = not re.search(rf"(?i)\?|\b(?:{AUXILIARY}|am|to|if|whether|any)\b", text)
+    is_keywords = not re.search(rf"(?i)\b(?:{AUXILIARY}|am|to|if|whether|any)\b", text)
     if is_keywords or re.match(rf"(?i){WH}\b(?!.*, {AUXILIARY}\b)", text):
         return sorted(kinds, key=lambda kind: kind == "yes_no")
     if kinds[0] == "fact" and re.match(rf"(?i){AUXILIARY} (?!.*\b(?:{WH}|or)\b)", text):

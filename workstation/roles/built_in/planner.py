@@ -79,7 +79,9 @@ def _questions_in(question: Question) -> list[str]:
         masked = masked.replace(name, MASK * len(name))
     texts, start = [], 0
     for joint in _NEXT_QUESTION.finditer(masked):
-        if _ASKS.search(masked[start : joint.start()]) and _ASKS.search(masked[joint.end() :]):
+        # "Which town?" only says what the question before it wants.
+        rest = masked[joint.end() :]
+        if _ASKS.search(masked[start : joint.start()]) and _ASKS.search(rest) and len(rest.split()) > 2:
             texts.append(text[start : joint.start()].rstrip("?") + "?")
             start = joint.end()
     return [*texts, text[start:]] if len(texts) < MOST_QUESTIONS else [text]

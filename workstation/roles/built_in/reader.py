@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workstation.core.scorers import Scorers
+from workstation.core.scorers import Continuation, Scorers
 from workstation.roles.protocols import Form, Pick
 from workstation.roles.sureness import Signs, clamp, closeness, log_odds, logistic, sureness
 from workstation.text.answers import as_written, same_answer
@@ -57,7 +57,6 @@ class BuiltInReader:
             return "span", span, signs
         prompt = PROMPT.format(text=text, question=question)
         replies = self._scorers.generate(prompt, ways=3, max_tokens=ANSWER_TOKENS.get(form, 16))
-        refusal = next((one.log_probability for one in replies if one.text.lower() == REFUSAL), UNLIKELY)
         pick, chance = span, UNLIKELY
         for reply in replies:
             found = find_answer(reply.text, question, sentences, first=span.ids)
@@ -69,11 +68,18 @@ class BuiltInReader:
         margin = signs.get("margin", -1.0)
         agrees = pick is not span and same_answer(pick.answer or "", span.answer or "")
         signs = _with_margin(margin, closeness(question, sentences[pick.ids[0]], self._scorers))
-        refuses = clamp(log_odds(math.exp(refusal)) / -UNLIKELY, -1, 1)
+        refuses = _refusal(replies)
         signs |= {"refuses": refuses, "told_refuses": signs["told"] * refuses, "agrees": float(agrees)}
-        signs["chance"] = math.exp(chance)
+        signs["refuses_alone"] = self._refuses(question, sentences[pick.ids[0]]) if len(sentences) > 1 else refuses
         is_firm = chance > LOOSE or ((agrees or pick is span) and margin > 0)
         return "generator", replace(pick, loose=not is_firm), signs
+
+    def _refuses(self, question: str, sentence: Sentence) -> float:
+        """Among many sentences, the question's words may each be found in another."""
+        replies = self._scorers.generate(
+            PROMPT.format(text=set_out([sentence]), question=question), ways=3, max_tokens=6
+        )
+        return _refusal(replies)
 
     def by_span(self, question: str, sentences: Sequence[Sentence]) -> tuple[Pick, Signs]:
         text = set_out(in_order(sentences))
@@ -86,6 +92,12 @@ class BuiltInReader:
                 near = closeness(question, sentences[pick.ids[0]], self._scorers)
                 return replace(pick, loose=span.margin < WORTH_A_LOOK), _with_margin(margin, near)
         return Pick(), {}
+
+
+def _refusal(replies: Sequence[Continuation]) -> float:
+    """From -1 to 1: the log-odds that the generator finds no answer."""
+    refusal = next((one.log_probability for one in replies if one.text.lower() == REFUSAL), UNLIKELY)
+    return clamp(log_odds(math.exp(refusal)) / -UNLIKELY, -1, 1)
 
 
 def _with_margin(margin: float, near: Signs) -> Signs:
