@@ -36,6 +36,8 @@ Row = dict[str, Any]
 RIDGE = 0.001
 # In words.
 SHORT = 3
+# An answer to a question that has none is so much worse than a "not found" for one that has.
+GUESS_COST = 1.2
 # More of these cannot make an answer less likely. A fit that says so has only learnt which set a case is from.
 NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "lead_margin", "agrees", "built_in"}
 
@@ -62,7 +64,7 @@ def measured(trial: Trial, station: Workstation, prompted: bool) -> Iterator[tup
             own_signs = {key: value for key, value in signs.items() if key != "lead" or one == "closed"}
             yield one, {key: value for key, value in own_signs.items() if key not in SIGNS_OF_YES}, Pick()
             if trial.kind == "closed":
-                yield f"{one}_yes", {key: value for key, value in own_signs.items() if key in SIGNS_OF_YES}, Pick()
+                yield f"{one}_yes", {key: value for key, value in own_signs.items() if key in (*SIGNS_OF_YES, "told")}, Pick()
     else:
         name, pick, signs = reader.measure(question, sentences, form)
         yield name, signs, pick
@@ -79,21 +81,21 @@ def label(model: str, trial: Trial, pick: Pick) -> bool:
     return is_right(set_out([trial.sentences[pick.ids[0]]]), trial.answers)
 
 
-def fit(rows: list[Row], left_out: frozenset[str] = frozenset()) -> dict[str, float]:
-    """Logistic regression, in which a large set counts for little more than a small one, and the outcomes alike."""
+def fit(rows: list[Row], against: float, left_out: frozenset[str] = frozenset()) -> dict[str, float]:
+    """Logistic regression, in which a large set counts for little more than a small one."""
     names = sorted({name for row in rows for name in row["signs"]} - left_out)
     x = np.array([[1.0, *(row["signs"].get(name, 0) for name in names)] for row in rows])
     groups = [(row["case"].split("/")[0], row["label"]) for row in rows]
     share = np.array([Counter(groups)[group] ** -0.5 for group in groups])
     y, weights = np.array([row["label"] for row in rows], dtype=float), np.zeros(len(names) + 1)
-    share = np.where(y, share / share[y == 1].sum(), share / share[y == 0].sum()) / 2
+    share = np.where(y, share / share[y == 1].sum(), against * share / share[y == 0].sum()) / 2
     for _ in range(50):
         chance = 1 / (1 + np.exp(-x @ weights))
         slope = x.T @ (share * (chance - y)) + RIDGE * weights
         weights -= np.linalg.solve((x.T * share * chance * (1 - chance)) @ x + RIDGE * np.eye(len(weights)), slope)
     fitted = dict(zip(["bias", *names], weights.round(2).tolist(), strict=True))
-    against = [name for name in names if name in NEVER_AGAINST and fitted[name] < 0]
-    return fit(rows, left_out | {min(against, key=fitted.__getitem__)}) if against else fitted
+    perverse = [name for name in names if name in NEVER_AGAINST and fitted[name] < 0]
+    return fit(rows, against, left_out | {min(perverse, key=fitted.__getitem__)}) if perverse else fitted
 
 
 def main() -> None:
@@ -113,7 +115,7 @@ def main() -> None:
     lines = arguments.signs.read_text("utf-8").splitlines()
     for row in {(one["model"], one["case"]): one for one in map(json.loads, lines)}.values():
         by_model[row["model"]] += [row] if row["signs"] else []
-    fitted = sureness.weights() | {model: fit(rows) for model, rows in by_model.items()}
+    fitted = sureness.weights() | {model: fit(rows, 1 if model.endswith("_yes") else GUESS_COST) for model, rows in by_model.items()}
     tables = ("\n".join([f"[{name}]", *(f"{k} = {v}" for k, v in table.items())]) for name, table in fitted.items())
     text = "\n\n".join(("# Written by benchmarks/fit_sureness.py.", *tables)) + "\n"
     Path(sureness.__file__).with_suffix(".toml").write_text(text, "utf-8")
