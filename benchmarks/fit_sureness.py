@@ -64,7 +64,11 @@ def measured(trial: Trial, station: Workstation, prompted: bool) -> Iterator[tup
             own_signs = {key: value for key, value in signs.items() if key != "lead" or one == "closed"}
             yield one, {key: value for key, value in own_signs.items() if key not in SIGNS_OF_YES}, Pick()
             if trial.kind == "closed":
-                yield f"{one}_yes", {key: value for key, value in own_signs.items() if key in (*SIGNS_OF_YES, "told")}, Pick()
+                yield (
+                    f"{one}_yes",
+                    {key: value for key, value in own_signs.items() if key in (*SIGNS_OF_YES, "told")},
+                    Pick(),
+                )
     else:
         name, pick, signs = reader.measure(question, sentences, form)
         yield name, signs, pick
@@ -115,7 +119,9 @@ def main() -> None:
     lines = arguments.signs.read_text("utf-8").splitlines()
     for row in {(one["model"], one["case"]): one for one in map(json.loads, lines)}.values():
         by_model[row["model"]] += [row] if row["signs"] else []
-    fitted = sureness.weights() | {model: fit(rows, 1 if model.endswith("_yes") else GUESS_COST) for model, rows in by_model.items()}
+    fitted = sureness.weights() | {
+        model: fit(rows, 1 if model.endswith("_yes") else GUESS_COST) for model, rows in by_model.items()
+    }
     tables = ("\n".join([f"[{name}]", *(f"{k} = {v}" for k, v in table.items())]) for name, table in fitted.items())
     text = "\n\n".join(("# Written by benchmarks/fit_sureness.py.", *tables)) + "\n"
     Path(sureness.__file__).with_suffix(".toml").write_text(text, "utf-8")

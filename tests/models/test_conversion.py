@@ -15,7 +15,7 @@ from workstation.models.folder import EncoderFiles
 from workstation.models.profiles import ROLES
 
 TEXTS = ["a cat", "the quick brown fox jumps over a lazy dog " * 3, "b"]
-PROFILE = "[profiles.own]\n" + "".join(f'{role} = "{role}"\n' for role in ROLES)
+PROFILE = '[profiles.own]\ngenerator = ""\n' + "".join(f'{role} = "{role}"\n' for role in ROLES)
 MODELS_TOML = PROFILE + "".join(f'[encoders.{role}]\nsource = "./{role}"\n' for role in ROLES)
 
 

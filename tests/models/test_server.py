@@ -29,12 +29,14 @@ def test_without_the_default_model_one_line_names_setup(stand_in, open_models):
     assert stand_in.sent("/api/pull") == []
 
 
-@pytest.mark.parametrize(
-    ("choice", "fix"), [({"model": "absent"}, "setup --model absent"), ({"profile": "small"}, "setup --profile small")]
-)
-def test_a_missing_model_that_was_asked_for_is_an_error(stand_in, open_models, choice, fix):
-    with pytest.raises(ModelMissing, match=f"Ollama has no model .*{fix}"):
-        open_models(**choice).language_model()
+def test_a_missing_model_that_was_asked_for_by_name_is_an_error(stand_in, open_models):
+    with pytest.raises(ModelMissing, match=r"Ollama has no model .*setup --model absent"):
+        open_models(model="absent").language_model()
+
+
+def test_a_profiles_missing_model_is_named_with_its_remedy(stand_in, open_models):
+    model, why = open_models(profile="cpu").language_model()
+    assert model is None and "granite3.3:2b" in why and why.endswith("setup --profile cpu")
 
 
 def test_a_named_model_without_ollama_is_an_error(no_ollama, open_models):

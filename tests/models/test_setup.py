@@ -91,7 +91,7 @@ def test_a_packed_model_becomes_the_same_model_in_another_ollama(llm, own_ollama
     for name, content in language_model_files(llm.api, llm.name).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content) if isinstance(content, bytes) else (tmp_path / name).symlink_to(content)
-    for role in ("embedder", "reranker", "reader", "entailment"):
+    for role in ("embedder", "reranker", "reader", "entailment", "generator"):
         (tmp_path / "models" / role).symlink_to(encoders.installed(role).files.path.parent)
     far = open_models(profile="test", folder=str(tmp_path / "models"), threads=1)
     assert far.setup().fetched == (llm.name,)

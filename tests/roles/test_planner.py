@@ -53,6 +53,11 @@ def test_most_questions_are_one_step_in_the_persons_own_words(plan, text):
         ),
         ("Who is the founder of Dunmore Marine?", []),
         ("What is the Petrel's draught?", []),
+        ("What is the depth of the Orlock well?", []),
+        (
+            "Where was the captain of the Petrel born?",
+            ["Who or what is the captain of the Petrel?", "Where was #1 born?"],
+        ),
     ],
 )
 def test_a_description_becomes_a_step_unless_it_is_the_question(text, steps):

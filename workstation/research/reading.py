@@ -27,6 +27,7 @@ from workstation.research.witnesses import further_findings
 from workstation.roles.protocols import Pick
 from workstation.runs.events import Event, Nearest
 from workstation.text.answers import same_answer
+from workstation.text.names import names_in
 from workstation.text.sentences import Sentence
 
 NEAREST = 3
@@ -61,7 +62,7 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
         yield Nearest(work.id, work.closest)
         links = [one.outcome.answer for one in state.parts(work) if one.outcome and work.step.join == "last"]
         links += [one.lead.name for one in bridges if work.step.indirect]
-        work = _read_first(bench, work, current, bridges, list(filter(None, links)))
+        work = _read_first(bench, work, current, bridges, [one for one in links if one and names_in(f"by {one}")])
     if work.findings or (work.step.form == "list" and work.read and not work.outcome):
         work = _weigh(bench, work, ranked)
     if not work.outcome and (led := _with_leads(bench, work, current, bridges)):

@@ -4,7 +4,7 @@ import re
 
 from workstation.roles.protocols import EARLIER_ANSWER, Step
 from workstation.text.questions import AUXILIARY, MASK, NAME, Question
-from workstation.text.words import stems_of
+from workstation.text.words import STOP_WORDS, stems_of
 
 MOST_STEPS = 4
 
@@ -39,7 +39,10 @@ def _innermost(masked: str) -> tuple[int, int] | None:
     if found is None:
         return None
     start, end = found.span()
+    # A name after "the" may have a noun of its own: "the Orlock well".
+    noun = re.match(r" ([a-z]+)\b", masked[end:]) if re.search(rf" the {NAME}$", masked[:end]) else None
+    end += len(noun[0]) if noun and noun[1] not in STOP_WORDS else 0
     start -= len("the ") * (found[0].startswith(MASK) and masked[:start].endswith(" the "))
     is_last = _INVERTED.search(masked[:start]) and not masked[end:].strip("? ")
-    verb = _LAST_VERB.search(found[0]) if is_last else None
+    verb = _LAST_VERB.search(masked[start:end]) if is_last else None
     return start, end - len(verb[1]) if verb and (found.re is _CLAUSE or found[0].count(" ") > 1) else end

@@ -58,7 +58,7 @@ class PromptedReader:
             return Pick(ids) if ids else own
         if form == "fact" and len(stems_of(words) & stems_of(question)) >= RESTATES:
             spans = self.scorers.read(question, [words])[0]
-            words = words[spans[0].start : spans[0].end] if spans and spans[0].margin > 0 else words
+            words = words[spans[0].start : spans[0].end] if spans else words
         found = find_answer(words, question, sentences, first=(*ids, *own.ids))
         if found.ids:
             return replace(found, ids=tuple(dict.fromkeys((*found.ids, *ids))))
