@@ -53,6 +53,7 @@ MODEL_OPEN = {
 }
 MODEL_CLOSED = {
     "verdict first": "Reply Yes or No.",
+    "one sentence": "Answer in one short sentence, then cite the sentence, like [7].",
     "words first": "Quote the few words that settle it. Then, on a new line, write Yes or No.",
 }
 MODEL_ENOUGH = "Do the sentences give the information needed to answer this question? Reply Yes or No."
@@ -172,8 +173,9 @@ def model_readers(station: Workstation) -> Readers:
 
     def decide(task: str, trial: Trial) -> Reading:
         text, chance = say(task, trial, 40 if "Quote" in task else 1)
-        verdict = re.findall(r"\b(Yes|No)\b", text)[-1:]
-        return "".join(verdict).lower(), None if "Quote" in task else chance("Yes") - chance("No")
+        if "Quote" in task:
+            return "".join(re.findall(r"\b(Yes|No)\b", text)[-1:]).lower(), None
+        return "yes" if chance("Yes") > chance("No") else "no", None
 
     def enough(trial: Trial) -> Reading:
         _, chance = say(MODEL_ENOUGH, trial, 1)

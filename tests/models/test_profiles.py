@@ -61,7 +61,7 @@ def test_a_bad_file_is_named_with_its_fault(home, text, complaint):
 
 
 def test_an_unknown_profile_lists_the_known(home):
-    with pytest.raises(SettingsError, match="default, cpu, .*small, test"):
+    with pytest.raises(SettingsError, match=r"default, cpu, .*small, test"):
         load_profile("tiny", home)
 
 

@@ -1,5 +1,6 @@
 """Questions as people ask them, of an invented handbook and invented minutes, with no language model."""
 
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -123,3 +124,12 @@ def test_an_installation_without_the_generator_answers_and_says_what_setup_adds(
     monkeypatch.setattr(encoders, "installed", lacking)
     run = asked("How many days of holiday does everyone have?")
     assert "26" in run.answer and any("workstation setup" in notice for notice in run.notices)
+
+
+def test_an_answer_from_a_file_that_was_read_in_part_shows_its_warning(ask, tmp_path):
+    with zipfile.ZipFile(tmp_path / "papers.zip", "w") as archive:
+        archive.writestr("petrel.md", "# The Petrel\n\nThe Petrel carries 420 passengers.")
+        archive.writestr("plans.pdf", b"%PDF-1.7 cut off")
+    run, _ = ask("How many passengers does the Petrel carry?", within=tmp_path)
+    (section,) = [one for one in run.sections if one.title == "What could not be read"]
+    assert "420" in run.answer and "plans.pdf" in section.lines[0].text
