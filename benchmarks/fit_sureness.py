@@ -36,8 +36,9 @@ Row = dict[str, Any]
 RIDGE = 0.001
 # In words.
 SHORT = 3
-# An answer to a question that has none is so much worse than a "not found" for one that has.
-GUESS_COST = 1.2
+# What an answer to a question that has none costs, beside a "not found" for one that has. With these, about 85% of the
+# answerable tuning questions pass.
+GUESS_COST = {"generator": 1.2, "span": 1.2, "closed": 0.8, "entailment": 0.8}
 # More of these cannot make an answer less likely. A fit that says so has only learnt which set a case is from.
 NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "lead_margin", "agrees", "built_in"}
 
@@ -119,12 +120,11 @@ def main() -> None:
     lines = arguments.signs.read_text("utf-8").splitlines()
     for row in {(one["model"], one["case"]): one for one in map(json.loads, lines)}.values():
         by_model[row["model"]] += [row] if row["signs"] else []
-    fitted = sureness.weights() | {
-        model: fit(rows, 1 if model.endswith("_yes") else GUESS_COST) for model, rows in by_model.items()
-    }
+    fitted = sureness.weights() | {model: fit(rows, GUESS_COST.get(model, 1)) for model, rows in by_model.items()}
     tables = ("\n".join([f"[{name}]", *(f"{k} = {v}" for k, v in table.items())]) for name, table in fitted.items())
-    text = "\n\n".join(("# Written by benchmarks/fit_sureness.py.", *tables)) + "\n"
-    Path(sureness.__file__).with_suffix(".toml").write_text(text, "utf-8")
+    path = Path(sureness.__file__).with_suffix(".toml")
+    comment = path.read_text("utf-8").partition("\n\n")[0]
+    path.write_text("\n\n".join((comment, *tables)) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workstation.core.documents import Document, Hit
+from workstation.core.documents import Document, Hit, Passage
 from workstation.evidence.cells import in_the_right_column
 from workstation.evidence.timeline import successors_of, takes_effect
 from workstation.research.bench import Workbench
@@ -64,8 +64,9 @@ def of_the_named(work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
 def ranking_question(bench: Workbench, work: Work, hits: Sequence[Hit]) -> str:
     """Without what would draw sentences on any subject: a date that code has seen to, or a name that all share."""
     text, shelf = wording(bench, work), bench.shelf
-    if any(time.year for time in work.question.times) and any(bench.is_versioned(one.passage.document) for one in hits):
-        text = without_times(text) if not any(one.passage.role == "table" for one in hits) else text
+    versions = [one.passage for one in hits if bench.is_versioned(one.passage.document)]
+    if any(time.year for time in work.question.times) and versions and not any(map(_is_by_year, versions)):
+        text = without_times(text)
     everywhere = [name for name in work.question.named if shelf.count(name) > max(EVERYWHERE, shelf.size() / 3)]
     if work.gathers and stems_of(work.question.unnamed) - stems_of(" ".join(everywhere)):
         for name in everywhere[:1]:
@@ -77,7 +78,7 @@ def reading_question(bench: Workbench, work: Work, sentences: Sequence[Sentence]
     """A rule does not name each month in which it holds, and a file does not name itself. Code has chosen both."""
     text = work.question.whole
     is_standing = bench.is_versioned(sentences[0].document) or "as of " in text.lower()
-    if any(time.year for time in work.question.times) and is_standing and sentences[0].passage.role != "table":
+    if any(time.year for time in work.question.times) and is_standing and not _is_by_year(sentences[0].passage):
         text = without_times(text)
     if work.step.setting and language_of(text) == "en":
         text = f"{text.rstrip('? ')} ({work.step.setting})?"
@@ -114,7 +115,7 @@ def checked(bench: Workbench, work: Work, pick: Pick, sentences: Sequence[Senten
         return Pick()
     if _HOW_MUCH.search(work.step.text) and not _has_figure(sentence.text if pick.loose else pick.answer):
         return Pick()
-    if work.scope.strict and work.question.years and shape_of(pick.answer) == "amount":
+    if work.scope.strict and work.question.years and _has_figure(pick.answer) and not find_times(pick.answer):
         # A long report has a figure for the year in every line, and a Reader takes one whatever it measures.
         weights = bench.weights(measure_of(bench, work))
         if share(weights, stems_of(sentence.in_context)) < OF_THE_MEASURE:
@@ -154,6 +155,10 @@ def _is_about_another(bench: Workbench, work: Work, sentence: Sentence, sentence
     links = (name for one in sentences if names_one(one.document) for name in proper_names(one.text))
     own = stems_of(sentence.passage.in_context)
     return not names_one(sentence.document) and not any(name_stems(name) <= own for name in links)
+
+
+def _is_by_year(passage: Passage) -> bool:
+    return passage.role == "table" and bool(find_years(passage.text))
 
 
 def _has_figure(text: str) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 from workstation.core.claims import Evidence, Finding
-from workstation.evidence.certainty import MEDIUM_STRENGTH
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import reconcile
 from workstation.evidence.tables import find_total
@@ -34,6 +33,8 @@ NEAREST = 3
 # Below this cosine, a sentence has nothing to do with the question, and is not worth showing as the nearest.
 UNRELATED = 0.15
 NEAR = 0.25
+# About the sureness of a reading on which both built-in readers agree without a doubt.
+PLAINLY = 0.75
 # What two passages that are read together get on top of a Reader's capacity.
 BRIDGE_WORDS = 70
 # A step that was read in vain is read again only if a later search puts a new sentence among this many.
@@ -109,7 +110,7 @@ def _read_first(
         return work
     picked = [sentences[n] for n in pick.ids]
     # A calculation that lacks a figure is answered only by a source that has done it.
-    if work.step.join == "formula" and (pick.loose or pick.sureness < MEDIUM_STRENGTH):
+    if work.step.join == "formula" and (pick.loose or pick.sureness < PLAINLY):
         return work
     # With no sure words and nothing else to speak for it, a sentence is only the nearest one.
     if pick.loose and all(one.nearness < NEAR for one in ranked if one.sentence == picked[0]) and not bridges:
