@@ -8,8 +8,8 @@ from workstation.core.scorers import Scorers
 from workstation.text.sentences import Sentence, in_order, sentences_in
 
 # A sentence's merit is its cosine to the question, plus these shares of the reranker's logits for it and for its
-# passage. The reranker alone wants the question's own words. Chosen by how often the sentences held the marked evidence,
-# which `benchmarks/readers.py` reports.
+# passage. The reranker alone wants the question's own words. Chosen by how often the sentences held the marked
+# evidence, which `benchmarks/readers.py` reports.
 OWN_LOGIT, PASSAGE_LOGIT = 0.025, 0.018
 # How many passages back a list's introduction, or an agenda item, is looked for.
 LOOK_BACK = 6
