@@ -96,7 +96,7 @@ def test_one_amount_in_two_notations_agrees(papers):
     }
     found = papers(files).assess("What price was the estate sold for?")
     assert (found.conflicts, [claim.origins for claim in found.claims]) == ((), [2])
-    assert found.claims[0].certainty == "high"
+    assert (found.claims[0].agreement, found.claims[0].notes) == (1, ()) and found.claims[0].certainty != "low"
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from workstation.text.language import NOT_CHECKED, can_check
 from workstation.text.questions import Question, is_past
 from workstation.text.times import from_iso, in_words
 
-# Set by benchmarks/calibration.py, so that "high" is right at least nine times in ten.
+# "High" should be right nine times in ten. benchmarks/calibration.py counts how often it is.
 HIGH_STRENGTH = 0.85
 MEDIUM_STRENGTH = 0.6
 # Two origins against one. Anything more evenly split is uncertain.

@@ -20,7 +20,7 @@ TWINS = 0.8
 # Amounts this far apart count different things, unless one is the other with its scale mistaken.
 FAR_APART = 100
 # Two answers that are both read this surely conflict without the Judge, if they are figures or one tells of a change.
-BOTH_SURE = 0.75
+BOTH_SURE = 0.65
 
 
 def in_conflict(question: Question, leader: Group, rival: Group, context: Context) -> bool:
