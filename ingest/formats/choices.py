@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ingest.blocks import Block, Paragraph
 
+NOT_TICKED = "Not ticked:"
 TICKED, EMPTY = "☒", "☐"
 _BOX = re.compile("([☐☑☒])")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d_]{2}[.;])\s")
@@ -29,9 +30,9 @@ def _line(line: str) -> str:
     if EMPTY not in boxes:
         return line
     if len(boxes) == 1 and labels[0] and lead in ("-", "–", "•"):
-        return f"{lead} Not ticked: {EMPTY} {labels[0]}"
+        return f"{lead} {NOT_TICKED} {EMPTY} {labels[0]}"
     if len(boxes) == 1 or not all(labels[:-1]):
-        return f"Not ticked: {line.strip()}" if not lead and len(boxes) == 1 and labels[0] else line
+        return f"{NOT_TICKED} {line.strip()}" if not lead and len(boxes) == 1 and labels[0] else line
     question = re.match(r".*[:?]", lead)
     if labels[-1].strip(".") and (not lead or lead[-1] in ":?"):
         labels[-1], *following = _SENTENCE_END.split(labels[-1], maxsplit=1)
@@ -44,5 +45,5 @@ def _line(line: str) -> str:
         return line
     made = [f"{box} {label}" for box, label in zip(boxes, labels, strict=True) if box != EMPTY]
     others = [f"{box} {label}" for box, label in zip(boxes, labels, strict=True) if box == EMPTY]
-    lines = (" ".join([lead, *(made or ["(nothing ticked)"])]).strip(), f"Not ticked: {' '.join(others)}", after)
+    lines = (" ".join([lead, *(made or ["(nothing ticked)"])]).strip(), f"{NOT_TICKED} {' '.join(others)}", after)
     return "\n".join(filter(None, lines))

@@ -133,3 +133,16 @@ def test_an_answer_from_a_file_that_was_read_in_part_shows_its_warning(ask, tmp_
     run, _ = ask("How many passengers does the Petrel carry?", within=tmp_path)
     (section,) = [one for one in run.sections if one.title == "What could not be read"]
     assert "420" in run.answer and "plans.pdf" in section.lines[0].text
+
+
+def test_a_box_that_is_not_ticked_is_no_answer(ask, tmp_path):
+    (tmp_path / "form.html").write_text("<h1>Boiler inspection</h1><p>Result: ☐ Passed ☒ Failed</p>", "utf-8")
+    run, _ = ask("What was the result of the inspection?", within=tmp_path)
+    assert "Failed" in run.answer and "Passed" not in run.answer
+
+
+def test_a_file_is_summarised_by_its_name(ask, tmp_path):
+    (tmp_path / "memo-1.txt").write_text("The north pier will be closed for repairs in March.")
+    (tmp_path / "memo-2.txt").write_text("The cafe will open on Sundays from June, with two new assistants.")
+    run, _ = ask("Summarise memo-2.txt", within=tmp_path)
+    assert "cafe" in run.answer and "north pier" not in run.report

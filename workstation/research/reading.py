@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
+from ingest.formats.choices import NOT_TICKED
 from workstation.core.claims import Evidence, Finding
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import reconcile
@@ -92,8 +93,12 @@ def _read_first(
     if figure := find_figure(bench, work):
         return replace(work, findings=(figure,), read=work.read | {one.sentence.id for one in ranked})
     first = [one for bridge in bridges for one in bridge.sentences]
+    # A form's empty box can settle a closed question, and is no answer to an open one.
+    said = [
+        one.sentence for one in ranked if work.step.form == "yes_no" or not one.sentence.text.startswith(NOT_TICKED)
+    ]
     sentences = choose(
-        [*first, *(one.sentence for one in ranked)], bench.team.reader.capacity() + BRIDGE_WORDS * bool(first)
+        [*first, *(said or [ranked[0].sentence])], bench.team.reader.capacity() + BRIDGE_WORDS * bool(first)
     )
     question, form = reading_question(bench, work, sentences), work.step.form
     pick = (

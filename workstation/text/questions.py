@@ -21,7 +21,9 @@ YEAR = re.compile(r"\bFY ?'?(\d\d)\b|(?<![\d.,£$€-])(?:\bFY ?|\bQ[1-4]'?|\b)(
 _NO_NAME = re.compile(r"(?:(?:FY|Q[1-4]|H[12])[\d' ]*|USD|EUR|GBP)(?: |$)")
 """Periods and currencies have capitals too."""
 _QUALIFIER = re.compile(r"\s*\([^()]{1,60}\)")
-_ORDER = re.compile(r"[A-Z][a-z]+ (?:the|an?|this|these|our|all|every|each|how|what|why|me) [a-z]")
+_ORDER = re.compile(
+    r"[A-Z][a-z]+ (?:(?:the|an?|this|these|our|all|every|each|how|what|why|me) [a-z]|[a-z][\w-]*\.[a-z]{2,4}\b)"
+)
 _PRESENT = re.compile(r"\b(?:is|are|will|may|must|shall|can|should|do|does|has|have)\b", re.I)
 _PAST = re.compile(r"\b(?:was|were|did|had|[a-z]{2,}[^e\W]ed)\b")
 _LEAD_IN = re.compile(rf"[,:] +(?={WH}\b)", re.I)
