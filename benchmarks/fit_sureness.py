@@ -40,7 +40,7 @@ SHORT = 3
 # answerable tuning questions pass.
 GUESS_COST = {"generator": 1.2, "span": 1.2, "closed": 0.8, "entailment": 0.8}
 # More of these cannot make an answer less likely. A fit that says so has only learnt which set a case is from.
-NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "lead_margin", "agrees", "built_in"}
+NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "agrees", "built_in"}
 
 
 def measured(trial: Trial, station: Workstation, prompted: bool) -> Iterator[tuple[str, sureness.Signs, Pick]]:

@@ -67,10 +67,11 @@ def ranking_question(bench: Workbench, work: Work, hits: Sequence[Hit]) -> str:
     versions = [one.passage for one in hits if bench.is_versioned(one.passage.document)]
     if any(time.year for time in work.question.times) and versions and not any(map(_is_by_year, versions)):
         text = without_times(text)
+    if not work.gathers:
+        return text
     everywhere = [name for name in work.question.named if shelf.count(name) > max(EVERYWHERE, shelf.size() / 3)]
-    if work.gathers and stems_of(work.question.unnamed) - stems_of(" ".join(everywhere)):
-        for name in everywhere[:1]:
-            text = text.replace(name, "it")
+    if everywhere and stems_of(work.question.unnamed) - stems_of(" ".join(everywhere)):
+        text = text.replace(everywhere[0], "it")
     return text
 
 

@@ -101,9 +101,8 @@ def _refusal(replies: Sequence[Continuation]) -> float:
 
 
 def _with_margin(margin: float, near: Signs) -> Signs:
-    """The span reader is a good judge only of a question in the text's own words, as the reranker tells them."""
-    literal = logistic(5 * near["relevance"])
-    return near | {"margin": margin, "literal": literal, "lead_margin": literal * max(margin, 0)}
+    """A question in the text's own words, as the reranker tells them, may only seem to be answered."""
+    return near | {"margin": margin, "literal": logistic(5 * near["relevance"])}
 
 
 def find_answer(answer: str, question: str, sentences: Sequence[Sentence], *, first: Sequence[int] = ()) -> Pick:
