@@ -4,10 +4,9 @@ import os
 
 import pytest
 
+from tests.prepare import settings
 from workstation.api.models import Models
 from workstation.core.errors import ModelMissing
-from workstation.core.settings.load import Settings
-from workstation.core.settings.models import ModelSettings
 from workstation.sources import addresses
 
 # Settings of the person who runs the tests. Where the models and Ollama are is kept.
@@ -47,12 +46,7 @@ def _no_real_source():
 
 @pytest.fixture(scope="session")
 def real_models(tmp_path_factory):
-    settings = ModelSettings(
-        profile="test",
-        folder=os.environ.get("WORKSTATION_MODELS") or None,
-        ollama_host=os.environ.get("OLLAMA_HOST") or None,
-    )
-    models = Models(Settings(models=settings), tmp_path_factory.mktemp("home"))
+    models = Models(settings(), tmp_path_factory.mktemp("home"))
     yield models
     models.close()
 
@@ -64,7 +58,7 @@ def encoders(real_models):
 
 @pytest.fixture(scope="session")
 def llm(real_models):
-    """The `test` profile's model, on a real Ollama."""
+    """The `cpu` profile's model, on a real Ollama."""
     try:
         model, why = real_models.language_model()
     except ModelMissing as error:

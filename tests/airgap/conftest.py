@@ -14,7 +14,7 @@ def offline(llm, home):
     if not shutil.which("ollama"):
         pytest.skip("ollama is not on the PATH")
     # So small a library would otherwise be searched without Chroma.
-    (home / "config.toml").write_text('[models]\nprofile = "test"\nthreads = 1\n[library]\nexact_search_up_to = 0\n')
+    (home / "config.toml").write_text('[models]\nprofile = "cpu"\nthreads = 1\n[library]\nexact_search_up_to = 0\n')
     # What switches a library's own network use off must come from the workstation.
     own = ("HF_", "ORT_", "OLLAMA_HOST", "OLLAMA_NO_CLOUD", "ANONYMIZED_")
     return {

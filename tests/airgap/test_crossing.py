@@ -17,7 +17,7 @@ from tests.airgap.test_offline import SESSION, WORKSTATION, check_session
 def test_a_bundle_installs_works_and_upgrades_with_no_network(offline, documents, tmp_path):
     bundle, app, far_home = tmp_path / "bundle.tar", tmp_path / "the app", tmp_path / "far"
     ollama = Path(shutil.which("ollama")).resolve().parent.parent
-    subprocess.run([WORKSTATION, "bundle", "--profile", "test", "--ollama", ollama, "-o", bundle], check=True)
+    subprocess.run([WORKSTATION, "bundle", "--profile", "cpu", "--ollama", ollama, "-o", bundle], check=True)
     far_home.mkdir()
     # The far machine has no models, no Ollama, no settings of pip's, and nothing of this Python's environment.
     tools = {str(Path(shutil.which(program)).parent) for program in ("unshare", "ip", "strace", "mount", "sh")}

@@ -33,7 +33,7 @@ def test_a_library_is_added_and_researched(encoders):
 def test_a_real_model_is_asked_and_the_passage_is_shown_meanwhile(llm):
     """The model of the tests is too weak to be right, so this holds it to the protocol only."""
     question = "How long did the power cut on 9 February 2025 last?"
-    done = workstation("ask", question, "--in", EXAMPLES, "--profile", "test", "--json")
+    done = workstation("ask", question, "--in", EXAMPLES, "--profile", "cpu", "--json")
     result = json.loads(done.stdout)
     assert done.returncode == 0 and result["usage"]["llm_calls"] >= 1
     assert "nearest" in done.stderr and (result["claims"] or result["closest"])

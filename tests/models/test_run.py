@@ -66,7 +66,8 @@ def test_a_failed_setup_stops_the_command_and_is_tried_again(clone):
 def test_help_fetches_no_model_and_test_fetches_its_own(clone):
     assert run(clone, "--help")[0] == ["install .[ocr]", "workstation --help"]
     calls, _ = run(clone, "test", "-k", "one")
-    assert calls == ["install .[ocr,dev]", "workstation setup --profile test", "python -m pytest -k one"]
+    fetching = ["workstation setup --no-llm", "python -m tests.prepare"]
+    assert calls == ["install .[ocr,dev]", *fetching, "python -m pytest -k one"]
 
 
 def test_pips_own_index_is_noticed(monkeypatch):

@@ -93,7 +93,7 @@ def test_a_packed_model_becomes_the_same_model_in_another_ollama(llm, own_ollama
         (tmp_path / name).write_bytes(content) if isinstance(content, bytes) else (tmp_path / name).symlink_to(content)
     for role in ("embedder", "reranker", "reader", "entailment", "generator"):
         (tmp_path / "models" / role).symlink_to(encoders.installed(role).files.path.parent)
-    far = open_models(profile="test", folder=str(tmp_path / "models"), threads=1)
+    far = open_models(profile="cpu", folder=str(tmp_path / "models"), threads=1)
     assert far.setup().fetched == (llm.name,)
     model, _ = far.language_model()
     here, there = llm.api.show(llm.name), model.api.show(llm.name)
