@@ -17,12 +17,12 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> lis
     """The sentences that bear the draft out. Empty if they do not."""
     if not plain_words(draft.text) or is_instruction(draft.text):
         return []
-    # Small models often leave the numbers out, so the two nearest in wording are tried too.
+    # Small models leave the numbers out or get them wrong, so the nearest in wording are tried too.
     nearest = sorted(sentences, key=lambda one: -len(stems_of(one.text) & stems_of(draft.text)))
     if plain_words(draft.text) == plain_words(nearest[0].text):
         return nearest[:1]
     named = [sentences[n] for n in draft.ids]
-    for tried in dict.fromkeys(map(tuple, filter(None, (named or nearest[:1], in_order(named + nearest[:2]))))):
+    for tried in dict.fromkeys(map(tuple, filter(None, (nearest[:1], named, in_order(named + nearest[:2]))))):
         premise = " ".join(set_out(in_order(tried)).split())
         # Another language has capitals, and spellings of names, of its own.
         has_names = language_of(draft.text) != language_of(premise) or names_stand_in(draft.text, premise)

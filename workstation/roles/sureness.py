@@ -30,6 +30,11 @@ def closeness(question: str, sentence: Sentence, scorers: Scorers) -> Signs:
     return {"cosine": cosine, "relevance": relevance, "told": told, "told_cosine": told * 4 * (cosine - 0.5)}
 
 
+def literal(near: Signs) -> float:
+    """A question in the text's own words, as the reranker tells them, may only seem to be answered."""
+    return logistic(5 * near["relevance"])
+
+
 def second_opinion(chance: float) -> float:
     """A built-in role's sureness, as a sign for a prompted one."""
     return log_odds(chance) / 5

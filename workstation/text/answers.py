@@ -9,7 +9,7 @@ from typing import Literal
 from workstation.text.names import find_names, name_stems, names_in, same_name
 from workstation.text.quantities import Quantity, find_quantities, same_amount
 from workstation.text.times import Time, find_times, years_in
-from workstation.text.words import content_words, plain_words, stems_of, word_spans
+from workstation.text.words import STOP_WORDS, content_words, plain_words, stems_of, word_spans
 
 # Two spellings of one name, such as "Mohammed" and "Muhammad", are at least this alike; two names rarely are.
 SPELLING_LIKENESS = 0.84
@@ -26,7 +26,7 @@ def same_answer(a: str, b: str) -> bool:
         return True
     if (figures := _same_figures(a, b)) is not None:
         return figures
-    if _negated(a) != _negated(b):
+    if is_negated(a) != is_negated(b):
         return False
     if same_name(a, b) or (words_a and words_b and (set(words_a) <= set(words_b) or set(words_b) <= set(words_a))):
         return True
@@ -57,8 +57,8 @@ def is_figure(answer: str) -> bool:
     )
 
 
-def _negated(text: str) -> bool:
-    return bool(re.search(r"\b(?:no|not|never|without)\b|n['’]t\b", text.lower()))
+def is_negated(text: str) -> bool:
+    return bool(re.search(r"\b(?:no|not|cannot|never|without)\b|n['’]t\b", text.lower()))
 
 
 def shape_of(answer: str) -> Literal["time", "amount", "name", "phrase"]:
@@ -98,6 +98,8 @@ def as_written(answer: str, text: str) -> str | None:
     matcher = SequenceMatcher(None, wanted, [word for word, _, _ in words], autojunk=False)
     anchor = matcher.find_longest_match()
     blocks = [one for one in matcher.get_matching_blocks() if one.size and abs(one.b - one.a - anchor.b + anchor.a) < 4]
+    # A stray "of" or "the" further on is no part of what was copied.
+    blocks = [one for one in blocks if one == anchor or not set(wanted[one.a : one.a + one.size]) <= STOP_WORDS]
     if not blocks or sum(one.size for one in blocks) < COPIED_SHARE * len(wanted):
         return None
     start, end = words[blocks[0].b][1], words[blocks[-1].b + blocks[-1].size - 1][2]

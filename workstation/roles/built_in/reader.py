@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from workstation.core.scorers import Continuation, Scorers
 from workstation.roles.protocols import Form, Pick
-from workstation.roles.sureness import Signs, clamp, closeness, log_odds, logistic, sureness
+from workstation.roles.sureness import Signs, clamp, closeness, literal, log_odds, sureness
 from workstation.text.answers import as_written, same_answer
 from workstation.text.language import language_of
 from workstation.text.sentences import Sentence, in_order, set_out
@@ -101,8 +101,7 @@ def _refusal(replies: Sequence[Continuation]) -> float:
 
 
 def _with_margin(margin: float, near: Signs) -> Signs:
-    """A question in the text's own words, as the reranker tells them, may only seem to be answered."""
-    return near | {"margin": margin, "literal": logistic(5 * near["relevance"])}
+    return near | {"margin": margin, "literal": literal(near)}
 
 
 def find_answer(answer: str, question: str, sentences: Sequence[Sentence], *, first: Sequence[int] = ()) -> Pick:

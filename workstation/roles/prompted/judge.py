@@ -9,6 +9,7 @@ from workstation.roles.built_in.judge import BuiltInJudge, about_something_else,
 from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.prompted.reader import WORTH_ASKING
+from workstation.roles.prompted.tracing import drawn_from
 from workstation.roles.protocols import CONTRADICTED, SUPPORTED, Pick, Ruling
 from workstation.roles.sureness import Signs, logistic, second_opinion, sureness
 from workstation.text.language import can_check
@@ -17,7 +18,7 @@ from workstation.text.sentences import Sentence
 # The model is asked about a statement only where the built-in ruling lies this near a threshold.
 CLOSE_CALL = 0.08
 LONGEST_PREMISE = 1200
-VERDICT_TOKENS = 48
+VERDICT_TOKENS = 32
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,12 @@ class PromptedJudge:
         return {"mentioned": prompts.lead_of(said), "built_in": second_opinion(settled)} if said else {}
 
     def verdict(self, question: str, sentences: Sequence[Sentence], yes: float) -> tuple[tuple[int, ...], Signs]:
-        """The sentences that the model cites, and the signs of a yes."""
+        """The sentences that the model gives as its reason, and the signs of a yes."""
         said = self.caller.say("answer", prompts.about(sentences, question, prompts.DECIDE, VERDICT_TOKENS))
         if said is None:
             return (), {}
-        return prompts.cited(said.text, sentences), {"lead": prompts.lead_of(said), "built_in": second_opinion(yes)}
+        ids = drawn_from(prompts.plain(said), question, sentences, prompts.cited(said.text, sentences))
+        return ids, {"lead": prompts.lead_of(said), "built_in": second_opinion(yes)}
 
     def rule(self, statement: str, premise: str) -> Ruling:
         is_known = all(can_check(text, self.scorers.languages) for text in (statement, premise))

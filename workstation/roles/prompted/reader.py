@@ -1,5 +1,6 @@
-"""The prompted Reader. The model says whether the sentences answer, and with which; code fetches the words."""
+"""The prompted Reader. The model says whether the sentences answer, and how; code finds where they do."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,9 +8,10 @@ from workstation.core.scorers import Scorers
 from workstation.roles.built_in.reader import WORDS, BuiltInReader, find_answer
 from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
+from workstation.roles.prompted.tracing import drawn_from, without_restating
 from workstation.roles.protocols import Form, Pick
-from workstation.roles.sureness import Signs, second_opinion, sureness
-from workstation.text.answers import figures_stand_in, names_stand_in
+from workstation.roles.sureness import Signs, closeness, literal, second_opinion, sureness
+from workstation.text.answers import figures_stand_in, is_negated
 from workstation.text.language import can_check
 from workstation.text.sentences import Sentence, set_out
 from workstation.text.words import stems_of
@@ -17,11 +19,11 @@ from workstation.text.words import stems_of
 # A reading should take about this long, whatever the machine: a faster one reads more.
 SECONDS = 12.0
 MOST_WORDS = 1200
-ANSWER_TOKENS = {"fact": 36, "list": 64, "account": 12}
+ANSWER_TOKENS = {"fact": 36, "list": 64, "account": 36}
 # Less sure than this, the model is not asked for the answer, which it would make up.
 WORTH_ASKING = 0.3
-# A reply with so many of the question's words is a whole sentence, and the answer is a part of it.
-RESTATES = 2
+
+_BETWEEN_ITEMS = re.compile(r"(?:^|[,;] )\d\. |[,;] (?![^()]*\))")
 
 
 @dataclass(frozen=True)
@@ -47,31 +49,46 @@ class PromptedReader:
         said = self.caller.say("judge", prompts.about(sentences, question, prompts.ENOUGH, 1))
         # The built-in models say little about a language that they do not know.
         chance = own.sureness if own.ids and can_check(question, self.scorers.languages) else 0.5
-        return {"enough": prompts.lead_of(said), "built_in": second_opinion(chance)} if said else {}
+        signs = {"built_in": second_opinion(chance), "literal": literal(closeness(question, sentences[0], self.scorers))}
+        return signs | {"enough": prompts.lead_of(said)} if said else {}
 
     def answer(self, question: str, sentences: Sequence[Sentence], form: Form, own: Pick) -> Pick:
         said = self.caller.say("answer", prompts.about(sentences, question, prompts.READ[form], ANSWER_TOKENS[form]))
         if said is None:
             return own
-        ids, words = prompts.cited(said.text, sentences), prompts.MARKS.sub("", said.text).strip(' ."“”')
+        words = prompts.plain(said)
+        cited = prompts.cited(said.text, sentences)
+        ids = drawn_from(words, question, sentences, (*cited, *own.ids))
         if form == "account":
-            return Pick(ids) if ids else own
-        if form == "fact" and len(stems_of(words) & stems_of(question)) >= RESTATES:
-            spans = self.scorers.read(question, [words])[0]
-            words = words[spans[0].start : spans[0].end] if spans else words
-        found = find_answer(words, question, sentences, first=(*ids, *own.ids))
-        if found.ids:
-            return replace(found, ids=tuple(dict.fromkeys((*found.ids, *ids))))
-        if ids and said.whole and _is_made_of(words, question, [sentences[n] for n in ids]):
+            return Pick(ids or cited) if ids or cited else own
+        words = without_restating(words, question)
+        if form == "list" and (listed := _items(words, question, sentences)).ids:
+            return listed
+        found = find_answer(words, question, sentences, first=(*ids, *cited, *own.ids))
+        is_copied = stems_of(words) <= stems_of(found.answer or "")
+        if ids and not is_copied and _is_made_of(words, question, [sentences[n] for n in ids]):
             return Pick(ids, words)
+        if found.ids:
+            return found
         # A figure of the model's own shows that it has not read. Other words may only be its way to put it.
         if not ids or not figures_stand_in(words, f"{set_out(sentences)} {question}"):
             return own
-        return Pick(ids, own.answer if own.ids[:1] == ids[:1] and not own.loose else None)
+        is_borne_out = own.ids[:1] == ids[:1] and not own.loose and stems_of(own.answer or "") <= stems_of(words)
+        return Pick(ids, own.answer if is_borne_out else None)
+
+
+def _items(reply: str, question: str, sentences: Sequence[Sentence]) -> Pick:
+    """Those of the reply's items that a sentence has."""
+    kept = {
+        item: ids[0]
+        for item in _BETWEEN_ITEMS.split(reply)
+        if (ids := drawn_from(item, question, sentences)) and _is_made_of(item, question, [sentences[ids[0]]])
+    }
+    return Pick(tuple(dict.fromkeys(kept.values())), ", ".join(kept))
 
 
 def _is_made_of(answer: str, question: str, named: Sequence[Sentence]) -> bool:
-    """A model copies numbers well and words badly. An answer with a figure, a name or a word of its own is not used."""
+    """An answer with a figure, a name, a word or a "not" of the model's own is not used."""
     source = f"{set_out(named)} {question}"
     has_its_words = bool(stems_of(answer)) and stems_of(answer) <= stems_of(source)
-    return has_its_words and figures_stand_in(answer, source) and names_stand_in(f"by {answer}", source)
+    return has_its_words and figures_stand_in(answer, source) and (is_negated(source) or not is_negated(answer))
