@@ -8,7 +8,7 @@ from workstation.core.documents import Document
 from workstation.evidence.context import Context
 from workstation.evidence.origins import count_origins, shared_wording, with_origins
 from workstation.text.answers import figures_stand_in, same_answer
-from workstation.text.names import names_in
+from workstation.text.names import names_within
 from workstation.text.quantities import find_quantities
 from workstation.text.questions import Question
 from workstation.text.times import find_times
@@ -105,7 +105,7 @@ def _fullness(finding: Finding, group: Sequence[Finding]) -> float:
 
 def _same_gist(question: Question, a: str, b: str) -> bool:
     """Two descriptions, such as "a worn seal" and "wear on the pump's seal", that turn on the same word."""
-    if names_in(f"by {a}") or names_in(f"by {b}") or find_quantities(a) or find_quantities(b):
+    if names_within(a) or names_within(b) or find_quantities(a) or find_quantities(b):
         return False
     new_a, new_b = stems_of(a) - question.words, stems_of(b) - question.words
     return len(new_a & new_b) >= max(min(len(new_a), len(new_b)) / 2, 1)

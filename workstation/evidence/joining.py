@@ -76,9 +76,9 @@ def _extreme(step: Step, question: Question, parts: Sequence[Part]) -> Joined:
 def _formula(formula: str, parts: Sequence[Part], question: Question) -> Joined:
     written = {f"s{n}": str(part.outcome.answer) for n, part in enumerate(parts, 1)}
     amounts = {name: next(iter(find_quantities(written.get(name, ""))), None) for name in re.findall(r"s\d+", formula)}
-    if not all(amounts.values()) or len({one.dimension for one in amounts.values() if one and one.unit}) > 1 + (
-        "/" in formula
-    ):
+    # A rate divides one kind of thing by another. A share or a sum has one kind only.
+    most_kinds = 2 if "/" in formula and not formula.startswith("percent") else 1
+    if not all(amounts.values()) or len({one.dimension for one in amounts.values() if one and one.unit}) > most_kinds:
         return None
     # Accounts print what is paid out in brackets. To subtract it, or to divide by it, means its size.
     sized = (

@@ -10,7 +10,7 @@ from itertools import combinations
 from workstation.core.claims import Evidence
 from workstation.evidence.context import TextOf
 from workstation.evidence.references import names_document
-from workstation.text.names import names_in, same_name
+from workstation.text.names import names_within, same_name
 from workstation.text.words import content_words, plain_words
 
 SHINGLE_WORDS = 4
@@ -79,7 +79,7 @@ def _one_origin(a: Evidence, b: Evidence, text_of: TextOf) -> bool:
         return True
     if near_copies(a, b, text_of) or _quotes(a, b, text_of):
         return True
-    both_cite = any(same_name(x, y) for x in _grounds(a) for y in _grounds(b) if names_in(f"by {x}"))
+    both_cite = any(same_name(x, y) for x in _grounds(a) for y in _grounds(b) if names_within(x))
     return both_cite or _rests_on(a, b, text_of) or _rests_on(b, a, text_of)
 
 
@@ -101,14 +101,14 @@ def _rests_on(retelling: Evidence, source: Evidence, text_of: TextOf) -> bool:
         words = set(content_words(ground))
         if names_document(ground, document) or (len(words & title) >= 2 and len(words & title) >= len(words) / 2):
             return True
-        if any(same_name(name, writer) for name in names_in(f"by {ground}") for writer in writers):
+        if any(same_name(name, writer) for name in names_within(ground) for writer in writers):
             return True
     return False
 
 
 def _signed(opening: str) -> list[str]:
     bylines = re.findall(r"(?:\bby|From:|Author:)\s+([^,.\n]+)", opening)
-    return [name for byline in bylines for name in names_in(f"by {byline}")[:1]]
+    return [name for byline in bylines for name in names_within(byline)[:1]]
 
 
 def _grounds(evidence: Evidence) -> list[str]:

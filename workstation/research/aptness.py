@@ -1,6 +1,5 @@
 """Keeps an answer to the thing that was asked: that version, that year, that party."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,11 +12,10 @@ from workstation.research.narrowing import Ranked
 from workstation.research.queries import wording
 from workstation.research.state import Work
 from workstation.roles.protocols import Pick
-from workstation.text.answers import shape_of
+from workstation.text.answers import can_answer, has_figure, shape_of
 from workstation.text.language import language_of
 from workstation.text.names import name_stems, proper_names
-from workstation.text.quantities import find_quantities
-from workstation.text.questions import find_years
+from workstation.text.questions import bare, find_years
 from workstation.text.sentences import Sentence, context_of, date_of
 from workstation.text.times import find_times, without_times
 from workstation.text.words import plain_words, share, stems_of
@@ -28,8 +26,6 @@ EVERYWHERE = 10
 OPENING = 300
 # The share of a measure's words, by their rarity, that a sentence with its figure has.
 OF_THE_MEASURE = 0.7
-
-_HOW_MUCH = re.compile(r"(?i)\bhow (?:much|many)\b")
 
 
 def in_force(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -58,6 +54,15 @@ def of_the_named(work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
         elif work.step.form == "survey" and (heading := stems_of(" ".join(passage.place.headings[-1:]))):
             groups.setdefault(passage.document.id, {})[one] = heading in names
     others = {one for group in groups.values() if any(group.values()) for one, has in group.items() if not has}
+    if work.topic.author != "user" and not work.gathers and not work.step.indirect and work.scope.documents:
+        # A planned step is about one thing, and a document about another can only lend it the wrong answer.
+        whole = [stems_of(bare(name)) for name in work.scope.names]
+        others |= {
+            one
+            for one in ranked
+            if one.sentence.document.id not in work.scope.documents
+            and not any(name <= stems_of(one.sentence.in_context) for name in whole)
+        }
     return [one for one in ranked if one not in others]
 
 
@@ -94,7 +99,7 @@ def without_the_party(bench: Workbench, work: Work, question: str, sentence: Sen
         for name in proper_names(work.question.text)
         if name_stems(name) <= stems_of(opening) and not name_stems(name) & stems_of(sentence.in_context)
     ]
-    if len(parties) != 1 or sentence.passage.role == "table":
+    if len(parties) != 1:
         return None
     return (
         question.replace(f"the {parties[0]} ", "the ").replace(f"{parties[0]}'s", "their").replace(parties[0], "they")
@@ -114,12 +119,13 @@ def checked(bench: Workbench, work: Work, pick: Pick, sentences: Sequence[Senten
         return pick
     if stems_of(pick.answer) and stems_of(pick.answer) <= work.question.words and " or " not in work.question.text:
         return Pick()
-    if _HOW_MUCH.search(work.step.text) and not _has_figure(sentence.text if pick.loose else pick.answer):
+    if not can_answer(work.question.text, sentence.text if pick.loose else pick.answer):
         return Pick()
-    if work.scope.strict and work.question.years and _has_figure(pick.answer) and not find_times(pick.answer):
+    if work.scope.strict and work.question.years and has_figure(pick.answer) and not find_times(pick.answer):
         # A long report has a figure for the year in every line, and a Reader takes one whatever it measures.
         weights = bench.weights(measure_of(bench, work))
-        if share(weights, stems_of(sentence.in_context)) < OF_THE_MEASURE:
+        # The rows of its yearly tables have all been set against the question already, by their labels.
+        if _is_by_year(sentence.passage) or share(weights, stems_of(sentence.in_context)) < OF_THE_MEASURE:
             return Pick()
     if sentence.passage.role == "table":
         is_another = sentence.passage.id not in work.via and _is_anothers_row(bench, work, sentence)
@@ -160,10 +166,6 @@ def _is_about_another(bench: Workbench, work: Work, sentence: Sentence, sentence
 
 def _is_by_year(passage: Passage) -> bool:
     return passage.role == "table" and bool(find_years(passage.text))
-
-
-def _has_figure(text: str) -> bool:
-    return bool(find_quantities(text)) or any(map(str.isdigit, text))
 
 
 def _is_anothers_row(bench: Workbench, work: Work, row: Sentence) -> bool:

@@ -83,6 +83,11 @@ class Workbench:
             seen.add(document_id)
         return document_id
 
+    def line_of(self, document_id: str) -> set[str]:
+        """The known versions of a document, itself included."""
+        latest = self.latest(document_id)
+        return {latest, document_id, *(old for old in self.successors if self.latest(old) == latest)}
+
     def is_versioned(self, document: Document) -> bool:
         return document.id in self.successors or any(one.document_id == document.id for one in self.successors.values())
 

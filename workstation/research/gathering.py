@@ -13,7 +13,7 @@ from workstation.evidence.reconcile import items, statements
 from workstation.research.aptness import in_force, of_the_named, ranking_question
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked, rank
-from workstation.research.queries import later_queries
+from workstation.research.queries import later_queries, subject_of
 from workstation.research.state import State, Work
 from workstation.research.witnesses import further_findings
 from workstation.text.answers import shape_of
@@ -30,6 +30,8 @@ HAS_THE_SUBJECT = 0.33
 REPEAT_COST, SAME_PLACE_COST = 0.35, 0.03
 # With fewer content words, a sentence says nothing by itself.
 FEWEST_WORDS = 4
+# In words, and in characters from a document's start.
+LONGEST_HEADING, TOP = 12, 200
 # A search that brings fewer new statements than this into the report has run dry.
 STILL_GROWING = 4
 MOST_PASSAGES = 400
@@ -57,7 +59,8 @@ def survey(bench: Workbench, state: State, work: Work) -> State:
     ranked = rank(
         ranking_question(bench, pool, list(hits.values())), list(hits.values()), bench.scorers, bench.passages_of
     )
-    chosen = _telling(bench, of_the_named(pool, in_force(bench, pool, ranked)), WORDS[state.depth], whole=bool(whole))
+    apt = _on_the_subject(bench, pool, of_the_named(pool, in_force(bench, pool, ranked)))
+    chosen = _telling(bench, apt, WORDS[state.depth], whole=bool(whole))
     findings = [
         Finding(one.sentence.evidence, one.sentence.in_context, None, min(0.6 + one.nearness / 2, 0.9))
         for one in chosen
@@ -73,13 +76,22 @@ def survey(bench: Workbench, state: State, work: Work) -> State:
     return state.put(replace(pool, pending=later_queries(bench, pool)) if pool.id == work.id else pool)
 
 
+def _on_the_subject(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
+    """A name draws every sentence that stands under it, so each is also weighed against the question without it."""
+    if not ranked or not (subject := subject_of(work)):
+        return list(ranked)
+    embed = bench.scorers.embed
+    cosines = embed([one.sentence.in_context for one in ranked]) @ embed([subject], query=True)[0]
+    weighed = (
+        Ranked(one.sentence, (one.merit - one.nearness) / 2 + float(cosine), min(one.nearness, float(cosine)))
+        for one, cosine in zip(ranked, cosines, strict=True)
+    )
+    return sorted(weighed, key=lambda one: -one.merit)
+
+
 def _telling(bench: Workbench, ranked: Sequence[Ranked], words: int, *, whole: bool) -> list[Ranked]:
     """The sentences that say most on the subject and least of what the others say, the best first."""
-    pool = [
-        one
-        for one in ranked
-        if len(stems_of(one.sentence.text)) >= FEWEST_WORDS and not one.sentence.text.endswith("?")
-    ]
+    pool = [one for one in ranked if _is_a_statement(one.sentence)]
     if not whole:
         has_it = any(one.nearness >= HAS_THE_SUBJECT for one in pool)
         pool = [
@@ -102,6 +114,14 @@ def _telling(bench: Workbench, ranked: Sequence[Ranked], words: int, *, whole: b
         merits -= SAME_PLACE_COST * np.array([place == places[best] for place in places])
         words -= pool[best].sentence.words
     return [pool[n] for n in chosen]
+
+
+def _is_a_statement(sentence: Sentence) -> bool:
+    """Not a question, nor a line of a letterhead or a title page."""
+    text, passage = sentence.text.rstrip("\"'”’)"), sentence.passage
+    is_plain_line = not (sentence.listed or sentence.lead_in or sentence.speaker) and passage.role != "table"
+    is_heading = is_plain_line and text[-1:].isalnum() and sentence.words <= LONGEST_HEADING and passage.start < TOP
+    return len(stems_of(text)) >= FEWEST_WORDS and not text.endswith("?") and not is_heading
 
 
 def collect(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:

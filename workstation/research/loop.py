@@ -9,7 +9,7 @@ from workstation.core.wording import count
 from workstation.research import agenda
 from workstation.research.bench import Workbench
 from workstation.research.commands import take_commands, wait_out_a_pause
-from workstation.research.planning import conclude, plan, replan
+from workstation.research.planning import conclude, fall_back, plan, replan
 from workstation.research.reading import read
 from workstation.research.search import search
 from workstation.research.state import State
@@ -53,6 +53,7 @@ def research(
     for work in state.works:
         if work.unread and work.topic.status != "irrelevant":
             state = yield from read(bench, state, state[work.id], last=True)
+    state = fall_back(bench, state)
     detail = f"its budget of {budget.exhausted()} ran out" if reason == "budget" else STOP_WORDS[reason]
     yield from bench.outbox.drain()
     yield (stopped := Stopped(reason, detail))

@@ -11,7 +11,7 @@ from workstation.research.state import State, Work
 from workstation.roles.protocols import EARLIER_ANSWER, Step
 from workstation.runs.plan import Author, Operation, Status, Topic
 from workstation.text.answers import is_figure
-from workstation.text.names import names_in
+from workstation.text.names import names_within
 
 
 def plan(bench: Workbench, state: State, text: str, parent: Work | None = None) -> State:
@@ -40,6 +40,12 @@ def replan(bench: Workbench, state: State) -> State:
             found = conclude(bench, state, work)
             state = state.put(work.shown(status=_status(bench, state, work, found), answer=found and found.answer))
     return state
+
+
+def fall_back(bench: Workbench, state: State) -> State:
+    """Gives each of the user's questions that is still open its doubtful answer, if it has one."""
+    open_ones = (work for work in state.asked if work.reserve and not conclude(bench, state, work))
+    return state.put(*(replace(work, outcome=work.reserve) for work in open_ones))
 
 
 def conclude(bench: Workbench, state: State, work: Work) -> Outcome | None:
@@ -86,7 +92,7 @@ def _may_begin(bench: Workbench, state: State, work: Work) -> bool:
         return pool.outcome is not None
     answers = [found.answer if found else None for found in _needed(bench, state, work).values()]
     # Grammar cannot tell a description of something named from one of anything else. Its answer can.
-    return all(answer and (work.step.by_model or names_in(f"by {answer}")) for answer in answers)
+    return all(answer and (work.step.by_model or names_within(answer)) for answer in answers)
 
 
 def _needed(bench: Workbench, state: State, work: Work) -> dict[str, Outcome | None]:
@@ -109,7 +115,7 @@ def _filled_in(bench: Workbench, state: State, work: Work) -> Work:
 
 def _its_name(answer: str) -> str:
     """Of "the Irish builder Dunmore Marine", the next step needs only the name."""
-    names = names_in(f"by {answer}")
+    names = names_within(answer)
     return names[-1] if names and answer.endswith(names[-1]) and "," not in answer and not is_figure(answer) else answer
 
 

@@ -14,6 +14,8 @@ from workstation.text.words import STOP_WORDS, content_words, fold, plain_words,
 # Two queries that share this much of their words find the same passages.
 REPEAT_OVERLAP = 0.85
 SOURCES_TERMS = 3
+# In content words, after an opening verb. With fewer beside its names, a question only asks to be told about those.
+A_SUBJECT = 3
 
 
 def wording(bench: Workbench, work: Work) -> str:
@@ -34,7 +36,16 @@ def first_queries(bench: Workbench, state: State, work: Work) -> tuple[Query, ..
     is_learnt = work.scope.strict or state.pool_of(work) is not work or _has_synonyms(bench, work)
     first = _query(bench, work, wording(bench, work), "ask", learnt=is_learnt)
     names = work.question.named[:2] if work.gathers and state.pool_of(work) is work and not work.scope.strict else ()
-    return first, *(_query(bench, work, first.text, "narrow", name, learnt=is_learnt) for name in names)
+    by_name = [_query(bench, work, first.text, "narrow", name, learnt=is_learnt) for name in names]
+    # Few passages name the firm whose files they are.
+    subject = subject_of(work) if names else ""
+    return first, *by_name, *([_query(bench, work, subject, "pivot", learnt=is_learnt)] if subject else [])
+
+
+def subject_of(work: Work) -> str:
+    """The question without its names, if it has any, and a subject apart from them."""
+    has_both = work.question.named and len(stems_of(work.question.unnamed.partition(" ")[2])) >= A_SUBJECT
+    return " ".join(work.question.unnamed.split()) if has_both else ""
 
 
 def follow_queries(bench: Workbench, work: Work, leads: Sequence[Lead]) -> tuple[Query, ...]:

@@ -17,6 +17,8 @@ def most_useful_first(bench: Workbench, state: State, found: Sequence[Outcome]) 
     answers = [
         claim.evidence[0].passage for one in leaves if one.answer for claim in one.claims[: None if one.steps else 1]
     ]
+    # The parts of a calculation that could not be finished are still what a person would look at first.
+    answers += [work.findings[0].evidence.passage for work in state.works if work.findings and work.topic.parent]
     works = sorted((work for work in state.works if work.hits), key=lambda work: work.topic.status == "irrelevant")
     best = [_kept(work) for work in works]
     replacing = [passage for kept in best[:1] for one in kept[:2] for passage in (one, *_successor(bench, state, one))]

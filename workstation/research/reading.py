@@ -27,8 +27,9 @@ from workstation.research.witnesses import further_findings
 from workstation.roles.protocols import Pick
 from workstation.runs.events import Event, Nearest
 from workstation.text.answers import same_answer
-from workstation.text.names import names_in
+from workstation.text.names import names_within, spelled_out
 from workstation.text.sentences import Sentence
+from workstation.text.words import share, stems_of
 
 NEAREST = 3
 # Below this cosine, a sentence has nothing to do with the question, and is not worth showing as the nearest.
@@ -36,6 +37,8 @@ UNRELATED = 0.15
 NEAR = 0.25
 # About the sureness of a reading on which both built-in readers agree without a doubt.
 PLAINLY = 0.75
+# The share of a question's words, by their rarity, that two linked passages have if they are what it is about.
+COVERED = 0.8
 # What two passages that are read together get on top of a Reader's capacity.
 BRIDGE_WORDS = 70
 # A step that was read in vain is read again only if a later search puts a new sentence among this many.
@@ -60,11 +63,13 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
     # The first leads are followed before any reading, which is the dear part; later ones only if that fails.
     if not (last or work.findings or work.leads) and (led := _with_leads(bench, work, current, bridges)):
         return state.put(replace(led, unread=True))
+    if not (work.findings or work.outcome) and (figures := find_figure(bench, state, work)):
+        work = replace(work, findings=figures[:1], bridged=tuple(one.evidence.passage for one in figures))
     if not (work.findings or work.outcome) and _is_worth_reading(bench, work, current, bridges):
         yield Nearest(work.id, work.closest)
         links = [one.outcome.answer for one in state.parts(work) if one.outcome and work.step.join == "last"]
         links += [one.lead.name for one in bridges if work.step.indirect]
-        work = _read_first(bench, work, current, bridges, [one for one in links if one and names_in(f"by {one}")])
+        work = _read_first(bench, work, current, bridges, [one for one in links if one and names_within(one)])
     if work.findings or (work.step.form == "list" and work.read and not work.outcome):
         work = _weigh(bench, work, ranked)
     if not work.outcome and (led := _with_leads(bench, work, current, bridges)):
@@ -78,7 +83,9 @@ def _with_leads(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges:
 
 
 def _is_worth_reading(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: Sequence[Bridge]) -> bool:
-    if work.scope.missing and not any(map(bench.shelf.count, work.scope.missing)):
+    nearest = " ".join(one.sentence.text for one in ranked[:NEAREST])
+    is_known = (bench.shelf.count(one) or (one.isupper() and spelled_out(one, nearest)) for one in work.scope.missing)
+    if work.scope.missing and not any(is_known):
         return False
     best = [*(one.sentence for one in ranked[:WORTH_REREADING]), *(one.far[0] for one in bridges[:1])]
     return bool(work.closest) and any(one.id not in work.read for one in best)
@@ -90,8 +97,6 @@ def _read_first(
     hits = [hit for hit in work.hits if hit.passage.id in work.useful]
     if total := find_total(work.question, [hit.passage for hit in hits], bench.passages_of, bench.weights):
         return replace(work, outcome=total)
-    if figure := find_figure(bench, work):
-        return replace(work, findings=(figure,), read=work.read | {one.sentence.id for one in ranked})
     first = [one for bridge in bridges for one in bridge.sentences]
     # A form's empty box can settle a closed question, and is no answer to an open one.
     said = [
@@ -110,17 +115,27 @@ def _read_first(
     pick, least = checked(bench, work, pick, sentences), bench.settings.evidence.min_strength
     if pick.ids and pick.sureness < least and form == "fact" and not pick.loose:
         pick = _second_look(bench, work, question, pick, sentences)
-    # What a chain has passed through is not where it ends.
-    if not pick.ids or pick.sureness < least or any(same_answer(pick.answer or "", one) for one in links):
+    if not pick.ids:
         return work
     picked = [sentences[n] for n in pick.ids]
+    bridge = _bridge_to(work, picked[0], bridges)
+    # What a chain has passed through is seldom where it ends, and a Reader doubts what takes two passages to say.
+    is_link = any(same_answer(pick.answer or "", one) for one in links)
+    if pick.sureness < least or is_link:
+        is_fair = pick.sureness >= least or (bridge and pick.sureness >= least / 2 and _covers(bench, work, bridge))
+        if is_fair and bridge and pick.answer and not pick.loose and form == "fact" and work.step.join != "formula":
+            doubted = Finding(picked[0].evidence, picked[0].in_context, pick.answer, least)
+            work = replace(work, reserve=_bridged(bench, work, doubted, bridge))
+        return work
     # A calculation that lacks a figure is answered only by a source that has done it.
     if work.step.join == "formula" and (pick.loose or pick.sureness < PLAINLY):
         return work
     # With no sure words and nothing else to speak for it, a sentence is only the nearest one.
     if pick.loose and all(one.nearness < NEAR for one in ranked if one.sentence == picked[0]) and not bridges:
         return work
-    bridge = next((one for one in bridges if picked[0] in one.sentences), None)
+    # An answer that stands where a lead began needs no lead.
+    if bridge and not work.step.indirect and picked[0] in bridge.lead.path:
+        bridge = None
     # A part of a plan, or the end of a chain, is of no use without its few words.
     is_quoted = form == "account" or (pick.loose and work.topic.author == "user" and not (bridge or work.step.indirect))
     answer = None if is_quoted else pick.answer
@@ -133,12 +148,24 @@ def _read_first(
     )
 
 
+def _bridge_to(work: Work, sentence: Sentence, bridges: Sequence[Bridge]) -> Bridge | None:
+    lead = work.via.get(sentence.passage.id)
+    return next((one for one in bridges if sentence in one.sentences), Bridge(lead, (sentence,)) if lead else None)
+
+
+def _covers(bench: Workbench, work: Work, bridge: Bridge) -> bool:
+    return share(bench.weights(work.question.whole), stems_of(bridge.text)) >= COVERED
+
+
 def _second_look(bench: Workbench, work: Work, question: str, pick: Pick, sentences: Sequence[Sentence]) -> Pick:
-    """A Reader doubts a sentence that lacks the question's name. Code knows if the whole document is about that."""
+    """A Reader doubts a row among its like, and a sentence that lacks the name which its whole document is about."""
     sentence = sentences[pick.ids[0]]
-    if not (plainer := without_the_party(bench, work, question, sentence)):
+    if sentence.passage.role == "table":
+        again = bench.team.witness.read(question, [sentence])
+    elif plainer := without_the_party(bench, work, question, sentence):
+        again = bench.team.witness.read(plainer, [one for one in sentences if one.document == sentence.document])
+    else:
         return pick
-    again = bench.team.witness.read(plainer, [one for one in sentences if one.document == sentence.document])
     return replace(pick, sureness=again.sureness) if same_answer(again.answer or "", pick.answer or "") else pick
 
 

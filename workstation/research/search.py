@@ -9,6 +9,7 @@ from workstation.research.scope import titled
 from workstation.research.state import Lead, State, Work
 from workstation.runs.events import Searched
 from workstation.runs.plan import Query
+from workstation.text.times import without_times
 from workstation.text.words import share, stems_of
 
 # All in the reranker's logits. A passage this far below a step's best has hardly ever held the answer.
@@ -28,8 +29,9 @@ def search(bench: Workbench, state: State, work: Work) -> Work:
     """Sends what is pending, and then looks into whatever has replaced the best documents."""
     for query in work.pending[: bench.budget.left().queries]:
         work = _send(bench, state, work, query)
-    if (newer := _successor_query(bench, work)) and bench.budget.left().queries:
-        work = _send(bench, state, work, newer)
+    for further in (_successor_query, _undated_query):
+        if (another := further(bench, work)) and bench.budget.left().queries:
+            work = _send(bench, state, work, another)
     return replace(work.shown(uses=work.topic.uses + 1), pending=(), unread=True)
 
 
@@ -63,6 +65,16 @@ def _successor_query(bench: Workbench, work: Work) -> Query | None:
     unseen = tuple(dict.fromkeys(end for end in ends if end not in seen and end not in bench.successors))
     query = Query(wording(bench, work), work.id, "follow", bench.private, unseen)
     return query if unseen and not work.scope.strict and not is_repeat(query, work.sent) else None
+
+
+def _undated_query(bench: Workbench, work: Work) -> Query | None:
+    """A rule does not name each month in which it holds, so its versions are searched without the question's date."""
+    best = dict.fromkeys(hit.passage.document for hit in work.hits[:CHECKED_FOR_SUCCESSORS])
+    line = {one for document in best if bench.is_versioned(document) for one in bench.line_of(document.id)}
+    if not line or work.scope.strict or not any(time.year for time in work.question.times):
+        return None
+    query = Query(without_times(wording(bench, work)), work.id, "follow", bench.private, tuple(sorted(line)))
+    return None if is_repeat(query, work.sent) else query
 
 
 def _find(bench: Workbench, state: State, work: Work, query: Query, lead: Lead | None) -> list[Passage]:

@@ -48,9 +48,11 @@ class Work:
     witnessed: frozenset[tuple[str, int]] = frozenset()
     """The best sentence of each source that has been read alone."""
     bridged: tuple[Passage, ...] = ()
-    """Both ends of the likeliest chains."""
+    """Both ends of the likeliest chains, or the tables that give a figure."""
     findings: tuple[Finding, ...] = ()
     outcome: Outcome | None = None
+    reserve: Outcome | None = None
+    """A doubtful answer, for when the run ends with no better one."""
     closest: tuple[Evidence, ...] = ()
     growing: bool = False
     """The last search added to a list or a survey."""

@@ -10,6 +10,7 @@ from workstation.research.narrowing import Ranked, choose
 from workstation.research.state import Work
 from workstation.text.answers import states
 from workstation.text.sentences import Sentence
+from workstation.text.words import share, stems_of
 
 # A source whose best sentence is this far below the best of all, in merit, is about something else.
 WINDOW = 0.3
@@ -17,12 +18,21 @@ WINDOW = 0.3
 WIDER_WINDOW = 0.5
 WORDS = 60
 MOST_SOURCES = 6
+# Given one row, a Reader takes some cell for an item, whatever the list. So it needs this share of the question.
+ROW_OF_THE_LIST = 0.4
 
 
 def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, most: int = MOST_SOURCES) -> Work:
     """With what the sources say that have not given a finding yet, nor been read alone."""
     findings, seen = list(work.findings), set(work.witnessed)
-    for n, sentences in enumerate(_sources(work, ranked)):
+    weights = bench.weights(work.question.text)
+    apt = [
+        one
+        for one in ranked
+        if not (work.gathers and one.sentence.passage.role == "table")
+        or share(weights, stems_of(one.sentence.in_context)) >= ROW_OF_THE_LIST
+    ]
+    for n, sentences in enumerate(_sources(work, apt)):
         if n >= most or bench.budget.seconds_left < 1:
             break
         seen.add(sentences[0].id)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Literal
 
-from workstation.text.names import find_names, name_stems, names_in, same_name
+from workstation.text.names import find_names, name_stems, names_in, names_within, same_name
 from workstation.text.quantities import Quantity, find_quantities, same_amount
 from workstation.text.times import Time, find_times, years_in
 from workstation.text.words import STOP_WORDS, content_words, plain_words, stems_of, word_spans
@@ -17,6 +17,8 @@ SPELLING_LIKENESS = 0.84
 NAME_SHARE = 0.4
 # A model drops or respells a word here and there in what it copies.
 COPIED_SHARE = 0.7
+
+_HOW_MUCH = re.compile(r"(?i)\bhow (?:much|many)\b")
 
 
 def same_answer(a: str, b: str) -> bool:
@@ -35,7 +37,7 @@ def same_answer(a: str, b: str) -> bool:
 
 def _same_figures(a: str, b: str) -> bool | None:
     """None where dates and amounts do not settle it."""
-    if find_names(f"by {a}") and find_names(f"by {b}") and not (is_figure(a) or is_figure(b)):
+    if names_within(a) and names_within(b) and not (is_figure(a) or is_figure(b)):
         numbers_a, numbers_b = (set(re.findall(r"\d+", text)) for text in (a, b))
         return False if numbers_a and numbers_b and not numbers_a & numbers_b else None
     amounts_a, amounts_b = find_quantities(a), find_quantities(b)
@@ -57,6 +59,23 @@ def is_figure(answer: str) -> bool:
     )
 
 
+def has_figure(text: str) -> bool:
+    return bool(find_quantities(text)) or any(map(str.isdigit, text))
+
+
+def can_answer(question: str, answer: str) -> bool:
+    """Whether it is the sort of thing that the question word asks for: "how many" a figure, and "who" none."""
+    asking = " ".join(plain_words(question)[:2])
+    if _HOW_MUCH.search(question):
+        return has_figure(answer)
+    return not asking.startswith(("who ", "where ")) or bool(names_within(answer)) or not _is_bare_figure(answer)
+
+
+def _is_bare_figure(answer: str) -> bool:
+    figures: list[Quantity | Time] = [*find_quantities(answer), *find_times(answer)]
+    return any(not content_words(answer[: one.start] + " " + answer[one.end :]) for one in figures)
+
+
 def is_negated(text: str) -> bool:
     return bool(re.search(r"\b(?:no|not|cannot|never|without)\b|n['’]t\b", text.lower()))
 
@@ -64,7 +83,7 @@ def is_negated(text: str) -> bool:
 def shape_of(answer: str) -> Literal["time", "amount", "name", "phrase"]:
     if is_figure(answer):
         return "time" if find_times(answer) else "amount"
-    return "name" if sum(map(len, names_in(f"by {answer}"))) > NAME_SHARE * len(answer) else "phrase"
+    return "name" if sum(map(len, names_within(answer))) > NAME_SHARE * len(answer) else "phrase"
 
 
 def among(amount: Quantity, others: Sequence[Quantity]) -> bool:

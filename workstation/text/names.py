@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from workstation.text.times import MONTHS, WEEKDAYS, find_times
-from workstation.text.words import STOP_WORDS, fold, is_ordinary, plain_words, stem
+from workstation.text.words import STOP_WORDS, fold, is_ordinary, plain_words, stem, word_spans
 
 _PARTICLES = frozenset(
     "de del della der den di da do dos du la le les van von bin ibn al el y zu af ap &".split()  # noqa: SIM905
@@ -35,6 +35,11 @@ def names_in(text: str) -> list[str]:
     return [" ".join(text[start:end].split()) for start, end in _find(text)]
 
 
+def names_within(phrase: str) -> list[str]:
+    """The names in something that is no sentence, so that its first capital counts too."""
+    return names_in(f"by {phrase}")
+
+
 def proper_names(text: str) -> list[str]:
     """The names that tell one thing from another: not "Board" or "Finance Director", nor an abbreviation."""
     return [name for name in names_in(text) if not all(is_ordinary(word) or word.isupper() for word in name.split())]
@@ -58,6 +63,14 @@ def abbreviates(short: str, name: str) -> bool:
         return any(words[at].startswith(letters[:n]) and fits(letters[n:], at + 1) for n in (1, 2, 3)[: len(letters)])
 
     return 3 <= len(short) <= 6 and fits(short.casefold(), 0)
+
+
+def spelled_out(short: str, text: str) -> str | None:
+    """The words of the text that an abbreviation may stand for."""
+    words = word_spans(text)
+    starts = (n for n, (word, _, _) in enumerate(words) if word[0] == short[0].casefold() and word not in STOP_WORDS)
+    runs = (text[words[n][1] : end] for n in starts for _, _, end in words[n + 1 : n + len(short) + 1])
+    return next((run for run in runs if abbreviates(short, run)), None)
 
 
 def same_name(a: str, b: str) -> bool:

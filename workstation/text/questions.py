@@ -68,8 +68,8 @@ class Question:
 
     @property
     def times(self) -> tuple[Time, ...]:
-        """A year in a name, as in "Vision 2030", is no period."""
-        return periods_in(self.masked)
+        """A year in a name, as in "Vision 2030", is no period. A question about the past may give its time aside."""
+        return periods_in(self.masked) or (periods_in(self.aside) if is_past(self.masked) else ())
 
     @property
     def words(self) -> frozenset[str]:

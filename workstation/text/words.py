@@ -13,8 +13,8 @@ STOP_WORDS = frozenset(
     in into is it its itself just ll many may me might more most much must my myself neither no nor not now of off on
     once only onto or other our ours ourselves out over own per please re s same shall she should since so some someone
     something such t than that the their theirs them themselves then there these they this those though through thus
-    to too under until up upon us ve very via was we were what whatever when where whether which while who whom whose
-    why will with within without would yet you your yours""".split()  # noqa: SIM905
+    to too under until up upon us ve versus very via vs was we were what whatever when where whether which while who
+    whom whose why will with within without would yet you your yours""".split()  # noqa: SIM905
 )
 
 # A stemmer cannot join these, and questions use the base form where documents use the past.

@@ -31,7 +31,7 @@ _INTERVAL = re.compile(
 _ARITHMETIC_WORDS = re.compile(
     rf"(?i)\([^()]*\)|{_CHANGE}|\b(?:\d|two|three|four|five)[ -]year\b|\byear[- ]o(?:ve)?[rn][- ]year\b|['’]s\b|[?%,]|"
     rf"(?<= )-(?= )|\b(?:{WH}|{AUXILIARY}|much|many|by|the|percent(?:age)?|(?<=growth )rate|average|annual|compound"
-    r"|between|fiscal)\b"
+    r"|between|versus|vs|fiscal)\b"
 )
 _LOOSE_ENDS = re.compile(r"(?i)^(?:(?:in|of|for|from|to|and|as|a) )+|(?: (?:in|of|for|from|to|and|as|a))+$")
 MOST_YEARS = 10
@@ -47,7 +47,12 @@ class _Figures:
     def name(self, measure: str, year: int | None) -> str:
         if not measure:
             raise ValueError("an operand names no measure")
-        whose = f"the {measure} of {' '.join(self.owners)}" if self.owners else measure
+        # "The VAT of Orlo" would read as one name.
+        whose = (
+            f"the {measure} {'for' if measure[-1].isupper() else 'of'} {' '.join(self.owners)}"
+            if self.owners
+            else measure
+        )
         step = Step(
             f"What was {whose}{f' in {year}' if year else ''}?", label=f"{measure} ({year})" if year else measure
         )

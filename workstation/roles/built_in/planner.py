@@ -11,7 +11,8 @@ from workstation.roles.built_in.comparisons import find_comparison
 from workstation.roles.built_in.formulas import find_calculation, find_definition
 from workstation.roles.built_in.kinds import kinds_of
 from workstation.roles.protocols import Form, Step
-from workstation.text.questions import AUXILIARY, MASK, WH, Question
+from workstation.text.questions import AUXILIARY, MASK, NAME, WH, Question
+from workstation.text.times import periods_in
 from workstation.text.words import STOP_WORDS, fold, word_spans
 
 DIMENSIONS = {
@@ -30,6 +31,8 @@ _NEXT_QUESTION = re.compile(
     rf"|,? (?:and|also|plus),? (?=(?:{WH}|{AUXILIARY} (?:i|we|you|it|they|there))\b.* )",
     re.I,
 )
+# A choice between two names at its end makes a question neither closed nor a list, whatever it is like otherwise.
+_CHOICE = re.compile(rf"[,:] (?:the )?{NAME},? or (?:the )?{NAME}\W*$")
 _ASKS = re.compile(rf"(?i)\b{WH}\b|(?:^|[,.] ){AUXILIARY}\b")
 
 
@@ -60,8 +63,9 @@ class BuiltInPlanner:
 
     def _one(self, question: Question) -> Step:
         kinds = kinds_of(question, self._scorers)
-        form = cast(Form, next(kind for kind in kinds if kind in get_args(Form)))
-        worked = find_comparison(question) if "compare" in kinds[:2] else None
+        is_choice = bool(_CHOICE.search(question.masked))
+        form = "fact" if is_choice else cast(Form, next(kind for kind in kinds if kind in get_args(Form)))
+        worked = find_comparison(question) if "compare" in kinds[:2] or is_choice else None
         worked = worked or (find_calculation(question) if "calculate" in kinds[:2] else None)
         if worked:
             parts = (replace(part, indirect=self.kind(self._parse(part.text)) == "chain") for part in worked.parts)
@@ -90,4 +94,5 @@ def _questions_in(question: Question) -> list[str]:
 def _subject_of(question: Question) -> str:
     """What a second question may leave unsaid. Its period is its own."""
     spans = (span for word, *span in word_spans(question.text) if fold(word) not in STOP_WORDS)
-    return " ".join(question.text[a:b] for a, b in spans if not any(t.start <= a < t.end for t in question.times))
+    times = periods_in(question.masked)
+    return " ".join(question.text[a:b] for a, b in spans if not any(t.start <= a < t.end for t in times))

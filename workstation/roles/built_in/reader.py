@@ -7,8 +7,9 @@ from dataclasses import replace
 from workstation.core.scorers import Continuation, Scorers
 from workstation.roles.protocols import Form, Pick
 from workstation.roles.sureness import Signs, clamp, closeness, literal, log_odds, sureness
-from workstation.text.answers import as_written, same_answer
+from workstation.text.answers import as_written, can_answer, same_answer
 from workstation.text.language import language_of
+from workstation.text.questions import parse_question
 from workstation.text.sentences import Sentence, in_order, set_out
 from workstation.text.words import content_words, stems_of
 
@@ -57,10 +58,10 @@ class BuiltInReader:
             return "span", span, signs
         prompt = PROMPT.format(text=text, question=question)
         replies = self._scorers.generate(prompt, ways=3, max_tokens=ANSWER_TOKENS.get(form, 16))
-        pick, chance = span, UNLIKELY
+        pick, chance, asked = span, UNLIKELY, parse_question(question).text
         for reply in replies:
             found = find_answer(reply.text, question, sentences, first=span.ids)
-            if found.ids and reply.text.lower() != REFUSAL:
+            if found.ids and reply.text.lower() != REFUSAL and (not reply.whole or can_answer(asked, reply.text)):
                 pick, chance = found if reply.whole else _to_its_end(found, sentences), reply.log_probability
                 break
         if not pick.ids:

@@ -49,7 +49,8 @@ class PromptedReader:
         said = self.caller.say("judge", prompts.about(sentences, question, prompts.ENOUGH, 1))
         # The built-in models say little about a language that they do not know.
         chance = own.sureness if own.ids and can_check(question, self.scorers.languages) else 0.5
-        signs = {"built_in": second_opinion(chance), "literal": literal(closeness(question, sentences[0], self.scorers))}
+        near = closeness(question, sentences[0], self.scorers)
+        signs = {"built_in": second_opinion(chance), "literal": literal(near)}
         return signs | {"enough": prompts.lead_of(said)} if said else {}
 
     def answer(self, question: str, sentences: Sequence[Sentence], form: Form, own: Pick) -> Pick:
