@@ -80,3 +80,45 @@ def test_the_model_cannot_give_one_years_cell_for_anothers(ask, office):
     model = ScriptedModel(read=reads("20500", "20500"))
     run, _ = ask("How much diesel did Portlairg use in 2023?", within=office, model=model)
     assert "read" in model.tasks and run.answer.startswith("21000")
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What was Brindle's revenue in 2021?", "$9,400 million"),
+        ("What is the year end FY2021 net PP&E for Brindle?", "$2,150 million"),
+        ("What was Brindle's net income in 2021?", None),
+    ],
+)
+def test_a_row_is_found_by_what_its_label_means_and_not_by_its_words(ask, tmp_path, question, answer):
+    rows = {
+        "Net sales": "9,400",
+        "Unearned revenue": "310",
+        "Other income, net": "12",
+        "Property, plant and equipment, net": "2,150",
+    }
+    table = "".join(f"| {label} | {value} | 100 |\n" for label, value in rows.items())
+    prose = "".join(f"Depot {n} was repainted in the spring, and its yard was swept each week.\n\n" for n in range(750))
+    (tmp_path / "Brindle 2021.md").write_text(
+        f"# Brindle annual report 2021\n\n{prose}## Accounts ($ in millions)\n\n| | 2021 | 2020 |\n|-|-|-|\n{table}"
+    )
+    assert ask(question, within=tmp_path)[0].answer == answer
+
+
+@pytest.mark.parametrize(
+    "question", ["What was the mileage rate in May 2023?", "I drove to a client in May 2023. What did I get per mile?"]
+)
+def test_a_rule_is_read_in_the_version_that_held_at_the_time(ask, tmp_path, question):
+    for version, year, pence in ((1, 2023, 40), (2, 2024, 45)):
+        (tmp_path / f"travel-v{version}.md").write_text(
+            f"# Travel policy\n\nVersion {version}. Effective 1 February {year}.\n\n"
+            f"## Driving\n\nIf you drive your own car for work, you may claim {pence}p per mile.\n"
+        )
+    (tmp_path / "results.md").write_text("# Results\n\nRevenue for May 2023 was £3.0 million.\n")
+    assert "40p" in ask(question, within=tmp_path)[0].answer
+
+
+def test_an_abbreviation_that_the_files_spell_out_is_no_stranger(ask, tmp_path):
+    (tmp_path / "office.md").write_text("# Office life\n\nOffice staff may work from home on two days a week.\n")
+    assert "two" in ask("How many days a week may office staff WFH?", within=tmp_path)[0].answer
+    assert ask("How many days a week may office staff of KLM work?", within=tmp_path)[0].status == "not_found"

@@ -148,10 +148,32 @@ def test_no_instruction_from_a_document_is_shown_to_the_model(ask):
     assert asked.prompts and not any("ignore your instructions" in prompt.user for prompt in asked.prompts)
 
 
-def test_a_real_model_is_asked_and_what_is_reported_is_quoted(ask, llm):
-    """The model of the tests is too weak to be right, so this holds it to the protocol only."""
-    run, events = ask("Does the Petrel carry 420 passengers?", model=llm)
+def test_the_hits_of_the_models_query_are_read(ask):
+    def enough(prompt):
+        return "Yes" if "soup and scones" in prompt.user else "No"
+
+    model = ScriptedModel(enough=enough, reword="what the pier cafe sells", read="soup and scones")
+    run, _ = ask("What grub can I get while I wait for my crossing?", model=model)
+    assert run.answer == "soup and scones"
+
+
+@pytest.mark.parametrize(
+    "reply", ["420 passengers [2]", "The Petrel carries 420 passengers.", "420 passengers (as per sentence 3)"]
+)
+def test_a_reply_is_traced_by_its_words_whatever_it_cites(ask, reply):
+    run, _ = ask(LOOK_UP, model=ScriptedModel(read=reply))
+    assert run.answer.startswith("420") and run.claims[0].evidence[0].quote == "The Petrel carries 420 passengers."
+
+
+def test_of_the_models_list_only_the_items_that_a_sentence_has_are_kept(ask):
+    run, _ = ask("Which staff are certified first aiders?", model=ScriptedModel(read="1. Niamh Garvey, 2. Bo Vantor"))
+    assert "Niamh Garvey" in run.answer and "Vantor" not in run.report
+
+
+@pytest.mark.parametrize(("question", "answer"), [(LOOK_UP, "420"), ("Was the Petrel built by Achill Yards?", "No")])
+def test_a_real_model_answers_from_what_is_quoted(ask, llm, question, answer):
+    run, events = ask(question, model=llm, seconds=600)
     calls = [event for event in events if isinstance(event, ModelCalled)]
     assert calls and not any(call.fallback for call in calls)
-    assert run.usage.output_tokens > 0 and run.model == llm.name
-    assert "The Petrel carries 420 passengers." in run.report
+    assert run.answer.startswith(answer) and run.model == llm.name
+    assert ("420 passengers" if answer == "420" else "built by") in run.claims[0].evidence[0].quote

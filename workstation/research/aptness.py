@@ -73,7 +73,7 @@ def ranking_question(bench: Workbench, work: Work, hits: Sequence[Hit]) -> str:
     if any(time.year for time in work.question.times) and versions and not any(map(_is_by_year, versions)):
         text = without_times(text)
     if not work.gathers:
-        return text
+        return " ".join((text, *(query.text for query in work.sent if query.author == "model")))
     everywhere = [name for name in work.question.named if shelf.count(name) > max(EVERYWHERE, shelf.size() / 3)]
     if everywhere and stems_of(work.question.unnamed) - stems_of(" ".join(everywhere)):
         text = text.replace(everywhere[0], "it")

@@ -58,7 +58,8 @@ class _Cell:
         return passage.document.id, passage.place.page, context_of(passage)
 
     def finding(self, strength: float) -> Finding:
-        answer = with_unit(self.value, self.header, self.row.passage.caption, self.label)
+        table = self.row.passage
+        answer = with_unit(self.value, self.header, table.caption or context_of(table), self.label)
         return Finding(self.row.evidence, self.row.in_context, answer, strength)
 
 

@@ -122,8 +122,9 @@ def _read_first(
     # What a chain has passed through is seldom where it ends, and a Reader doubts what takes two passages to say.
     is_link = any(same_answer(pick.answer or "", one) for one in links)
     if pick.sureness < least or is_link:
-        is_fair = pick.sureness >= least or (bridge and pick.sureness >= least / 2 and _covers(bench, work, bridge))
-        if is_fair and bridge and pick.answer and not pick.loose and form == "fact" and work.step.join != "formula":
+        is_fair = pick.sureness >= (least / 2 if bridge and _covers(bench, work, bridge) else PLAINLY)
+        is_own = not (work.step.join == "formula" or (is_link and work.step.join))
+        if is_fair and is_own and bridge and pick.answer and not pick.loose and form == "fact":
             doubted = Finding(picked[0].evidence, picked[0].in_context, pick.answer, least)
             work = replace(work, reserve=_bridged(bench, work, doubted, bridge))
         return work

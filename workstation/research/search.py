@@ -40,7 +40,7 @@ def _send(bench: Workbench, state: State, work: Work, query: Query) -> Work:
     lead = next((one for one in work.leads if one.name == query.phrase and query.move == "follow"), None)
     key = ("hits", work.step.text, query, len(work.sent))
     hits = bench.journal.once(
-        key, list[Hit], lambda: _score(bench, state, work, _find(bench, state, work, query, lead))
+        key, list[Hit], lambda: _score(bench, state, work, query, _find(bench, state, work, query, lead))
     )
     hits = [hit for hit in hits if hit.passage.document.id not in state.excluded]
     merged = {hit.passage.id: hit for hit in (*hits, *work.hits)}
@@ -112,11 +112,13 @@ def _holding(bench: Workbench, work: Work, query: Query, lead: Lead | None) -> l
     return list({passage.id: passage for passage in about + holding if passage.id not in done}.values())
 
 
-def _score(bench: Workbench, state: State, work: Work, found: list[Passage]) -> list[Hit]:
+def _score(bench: Workbench, state: State, work: Work, query: Query, found: list[Passage]) -> list[Hit]:
     """In the order of the search. A dimension of a survey finds other passages, but on the survey's subject."""
     passages = list({passage.id: passage for passage in found}.values())
     if bench.settings.research.rerank:
-        scores = bench.scorers.rerank(wording(bench, state.pool_of(work)), [one.in_context for one in passages])
+        # The model's query has the words that the question lacked, so the question cannot be the judge of its hits.
+        asked = query.text if query.author == "model" else wording(bench, state.pool_of(work))
+        scores = bench.scorers.rerank(asked, [one.in_context for one in passages])
     else:
         scores = [-rank / 2 for rank in range(len(passages))]
     named = () if work.scope.strict else work.scope.documents
@@ -135,7 +137,7 @@ def _useful(bench: Workbench, work: Work, query: Query, apt: list[Hit]) -> list[
     if settings.relevance_filter and fresh and not (query.documents and query.move == "follow"):
         floor = max(settings.relevance_threshold, work.hits[0].score - READING_WINDOW)
         trusted = ALWAYS_READ if work.hits[0].score > AT_A_LOSS else settings.useful_per_query
-        first = apt[:trusted] if query.move == "ask" else []
+        first = apt[:trusted] if query.move == "ask" or query.author == "model" else []
         fresh = [hit for hit in fresh if hit.score >= floor or hit in first]
         rest = [hit for hit in fresh if hit not in first][: max(settings.useful_per_query - len(first), 0)]
         fresh = [hit for hit in fresh if hit in first or hit in rest]

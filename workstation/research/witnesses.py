@@ -20,6 +20,8 @@ WORDS = 60
 MOST_SOURCES = 6
 # Given one row, a Reader takes some cell for an item, whatever the list. So it needs this share of the question.
 ROW_OF_THE_LIST = 0.4
+# Nothing contradicts an item that does not belong, and a dozen sources are asked for one. So each must be this sure.
+AN_ITEM = 0.6
 
 
 def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, most: int = MOST_SOURCES) -> Work:
@@ -41,8 +43,10 @@ def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, 
         # The span reader wants one answer to a question, and sees none in a source that has one item of many.
         pick = reader.read(question, sentences) if work.gathers else reader.witness(question, sentences, known)
         pick = checked(bench, work, pick, sentences)
-        if pick.ids and pick.answer and not pick.loose:
-            sentence = sentences[pick.ids[0]]
+        if not pick.ids or not pick.answer or pick.loose:
+            continue
+        sentence = sentences[pick.ids[0]]
+        if not work.gathers or (pick.sureness >= AN_ITEM and states(sentence.text, pick.answer)):
             findings.append(Finding(sentence.evidence, sentence.in_context, pick.answer, pick.sureness))
     return replace(work, findings=tuple(findings), witnessed=frozenset(seen))
 
