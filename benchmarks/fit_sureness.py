@@ -38,7 +38,7 @@ RIDGE = 0.001
 SHORT = 3
 # What an answer to a question that has none costs, beside a "not found" for one that has. With these, about 85% of the
 # answerable tuning questions pass.
-GUESS_COST = {"generator": 1.2, "span": 1.2, "closed": 0.8, "entailment": 0.8, "model": 0.6}
+GUESS_COST = {"generator": 1.2, "span": 1.2, "closed": 0.8, "entailment": 0.8, "model": 0.6, "model_closed": 3}
 # More of these cannot make an answer less likely. A fit that says so has only learnt which set a case is from.
 NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "agrees", "built_in"}
 

@@ -118,6 +118,11 @@ def test_a_rule_is_read_in_the_version_that_held_at_the_time(ask, tmp_path, ques
     assert "40p" in ask(question, within=tmp_path)[0].answer
 
 
+def test_an_abbreviation_is_known_by_its_plural(ask, tmp_path):
+    (tmp_path / "goals.md").write_text("# Goals\n\nWe set our KPIs in March.\n")
+    assert ask("When is a KPI set?", within=tmp_path)[0].answer.endswith("March")
+
+
 def test_an_abbreviation_that_the_files_spell_out_is_no_stranger(ask, tmp_path):
     (tmp_path / "office.md").write_text("# Office life\n\nOffice staff may work from home on two days a week.\n")
     assert "two" in ask("How many days a week may office staff WFH?", within=tmp_path)[0].answer

@@ -49,19 +49,21 @@ def test_the_model_judges_a_closed_question(ask, verdict):
     assert run.answer == verdict and "once a month" in run.claims[0].text
 
 
-def test_of_a_written_answer_only_what_holds_is_kept(ask):
+@pytest.mark.parametrize("marks", ["[{}]", "({})"])
+def test_of_a_written_answer_only_what_holds_is_kept(ask, marks):
     true, false = "The grounding happened because a buoy drifted off its mooring.", "Three passengers drowned."
 
     def write(prompt):
-        return f"{true} [{number_of('drifted', prompt)}] {false} [1]"
+        return f"{true} {marks.format(number_of('drifted', prompt))} {false} [1]"
 
     model = ScriptedModel(read=reads("drifted", ""), write=write, rule="Yes")
     run, _ = ask(WHY, model=model)
     assert run.answer == true and f"{true} [1]" in run.report and "drowned" not in run.report
 
 
-def test_a_written_answer_that_fails_gives_way_to_its_quotation(ask):
-    model = ScriptedModel(read=reads("drifted", ""), write="The pilot was drunk [1].")
+@pytest.mark.parametrize("written", ["The pilot was drunk [1].", "The reason is not explicitly stated in the text."])
+def test_a_written_answer_that_fails_gives_way_to_its_quotation(ask, written):
+    model = ScriptedModel(read=reads("drifted", ""), write=written, rule="Yes")
     run, _ = ask(WHY, model=model)
     assert run.answer == "The grounding happened because a buoy had drifted from its mooring."
 

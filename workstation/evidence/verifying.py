@@ -11,6 +11,8 @@ from workstation.text.words import plain_words, stems_of
 
 # A sentence that fails is replaced by its quotation, which costs little, so the bar is high.
 BORNE_OUT = 0.8
+# The least share of its words that the source has. Entailment would pass a remark such as "the text does not say".
+DRAWN = 0.4
 
 
 def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> list[Sentence]:
@@ -24,12 +26,12 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> lis
     named = [sentences[n] for n in draft.ids]
     for tried in dict.fromkeys(map(tuple, filter(None, (nearest[:1], named, in_order(named + nearest[:2]))))):
         premise = " ".join(set_out(in_order(tried)).split())
-        # Another language has capitals, and spellings of names, of its own.
-        has_names = language_of(draft.text) != language_of(premise) or names_stand_in(draft.text, premise)
-        if (
-            has_names
-            and figures_stand_in(draft.text, premise)
-            and judge.rule(draft.text, premise).supports >= BORNE_OUT
-        ):
+        # Another language has words, capitals and spellings of names of its own.
+        is_drawn = language_of(draft.text) != language_of(premise) or _is_drawn_from(draft.text, premise)
+        if is_drawn and figures_stand_in(draft.text, premise) and judge.rule(draft.text, premise).supports >= BORNE_OUT:
             return list(tried)
     return []
+
+
+def _is_drawn_from(text: str, premise: str) -> bool:
+    return names_stand_in(text, premise) and len(stems_of(text) & stems_of(premise)) >= DRAWN * len(stems_of(text))

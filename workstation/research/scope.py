@@ -122,7 +122,9 @@ def _strangers(question: Question, shelf: Shelf) -> tuple[str, ...]:
     if not question.named or language_of(question.text) != "en":
         return ()
     telling = ([word for word in bare(name).split() if not is_ordinary(word)] or [name] for name in question.named)
-    is_known = any(shelf.count(word) or is_ordinary(word) for words in telling for word in words)
+    # The index does not take the plural off an abbreviation.
+    spellings = (one for words in telling for word in words for one in (word, f"{word}s", word.removesuffix("s")))
+    is_known = any(shelf.count(word) or is_ordinary(word) for word in spellings)
     return () if is_known else tuple(question.named)
 
 

@@ -39,6 +39,9 @@ def _innermost(masked: str) -> tuple[int, int] | None:
     if found is None:
         return None
     start, end = found.span()
+    # In "X's new boiler: is it…" and "X's first Olympic rower", the word after the owner is not yet the thing owned.
+    if found[0].startswith(MASK) and (not start or masked[end:].startswith(f" {MASK}")):
+        return None
     # A name after "the" may have a noun of its own: "the Orlock well".
     noun = re.match(r" ([a-z]+)\b", masked[end:]) if re.search(rf" the {NAME}$", masked[:end]) else None
     end += len(noun[0]) if noun and noun[1] not in STOP_WORDS else 0

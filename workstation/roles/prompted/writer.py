@@ -14,6 +14,7 @@ from workstation.text.sentences import Sentence
 
 TOKENS_A_SENTENCE = 45
 
+_IN_ROUND_BRACKETS = re.compile(r"\((\d\d?(?:, ?\d\d?)*)\)")
 _AFTER_THE_STOP = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)")
 
 
@@ -28,7 +29,7 @@ class PromptedWriter:
         said = self.caller.say("summary", prompts.about(sentences, question, task, TOKENS_A_SENTENCE * most))
         if said is None:
             return self.built_in.write(question, sentences, most)
-        text = _AFTER_THE_STOP.sub(r"\2\1", said.text)
+        text = _AFTER_THE_STOP.sub(r"\2\1", _IN_ROUND_BRACKETS.sub(r"[\1]", said.text))
         drafts = [
             Draft(prompts.MARKS.sub("", one), prompts.cited(one, sentences))
             for one in (text[start:end] for start, end in split_sentences(text))
