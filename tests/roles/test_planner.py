@@ -154,8 +154,6 @@ def test_it_stands_for_the_whole_thing_that_was_asked_about(earlier, whole):
     assert in_full("And when does it end?", SimpleNamespace(question=earlier, answer="Orla Keane")) == whole
 
 
-@pytest.mark.parametrize(
-    "text", ["Skerrow's new crane - how long is it insured?", "Who coached Eire's first Olympic rower?"]
-)
+@pytest.mark.parametrize("text", ["Ardle's new crane - is it insured?", "Who coached Eire's first Olympic rower?"])
 def test_half_of_a_description_is_not_made_a_step(text):
     assert find_chain(parse_question(text)) is None
