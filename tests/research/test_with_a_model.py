@@ -177,5 +177,6 @@ def test_a_real_model_answers_from_what_is_quoted(ask, llm, question, answer):
     run, events = ask(question, model=llm, seconds=600)
     calls = [event for event in events if isinstance(event, ModelCalled)]
     assert calls and not any(call.fallback for call in calls)
-    assert run.answer.startswith(answer) and run.model == llm.name
+    assert run.usage.output_tokens > 0 and run.model == llm.name
+    assert run.answer.startswith(answer)
     assert ("420 passengers" if answer == "420" else "built by") in run.claims[0].evidence[0].quote

@@ -63,13 +63,10 @@ class _Cell:
         return Finding(self.row.evidence, self.row.in_context, answer, strength)
 
 
-def is_about_figures(work: Work) -> bool:
-    return bool(work.scope.strict and work.question.years and work.step.form == "fact")
-
-
 def find_figure(bench: Workbench, state: State, work: Work) -> tuple[Finding, ...]:
     """The cell that the step asks for, and its like in other tables, if a row is named as it names the figure."""
-    if not is_about_figures(work) or not (measure := measure_of(bench, work)):
+    is_about_figures = work.scope.strict and work.question.years and work.step.form == "fact"
+    if not is_about_figures or not (measure := measure_of(bench, work)):
         return ()
     cells = [cell for document in work.scope.documents for cell in _cells(bench, document, max(work.question.years))]
     alike = _same_as(bench, measure, list(dict.fromkeys(cell.words for cell in cells))) if cells else {}

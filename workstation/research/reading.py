@@ -63,7 +63,8 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
     # The first leads are followed before any reading, which is the dear part; later ones only if that fails.
     if not (last or work.findings or work.leads) and (led := _with_leads(bench, work, current, bridges)):
         return state.put(replace(led, unread=True))
-    if not (work.findings or work.outcome) and (figures := find_figure(bench, state, work)):
+    # A step that has been read has had its tables looked through.
+    if not (work.findings or work.outcome or work.read) and (figures := find_figure(bench, state, work)):
         work = replace(work, findings=figures[:1], bridged=tuple(one.evidence.passage for one in figures))
     if not (work.findings or work.outcome) and _is_worth_reading(bench, work, current, bridges):
         yield Nearest(work.id, work.closest)

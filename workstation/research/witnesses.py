@@ -27,13 +27,7 @@ AN_ITEM = 0.6
 def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, most: int = MOST_SOURCES) -> Work:
     """With what the sources say that have not given a finding yet, nor been read alone."""
     findings, seen = list(work.findings), set(work.witnessed)
-    weights = bench.weights(work.question.text)
-    apt = [
-        one
-        for one in ranked
-        if not (work.gathers and one.sentence.passage.role == "table")
-        or share(weights, stems_of(one.sentence.in_context)) >= ROW_OF_THE_LIST
-    ]
+    apt = _without_stray_rows(bench, work, ranked) if work.gathers else ranked
     for n, sentences in enumerate(_sources(work, apt)):
         if n >= most or bench.budget.seconds_left < 1:
             break
@@ -49,6 +43,15 @@ def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, 
         if not work.gathers or (pick.sureness >= AN_ITEM and states(sentence.text, pick.answer)):
             findings.append(Finding(sentence.evidence, sentence.in_context, pick.answer, pick.sureness))
     return replace(work, findings=tuple(findings), witnessed=frozenset(seen))
+
+
+def _without_stray_rows(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
+    weights = bench.weights(work.question.text)
+    return [
+        one
+        for one in ranked
+        if one.sentence.passage.role != "table" or share(weights, stems_of(one.sentence.in_context)) >= ROW_OF_THE_LIST
+    ]
 
 
 def _sources(work: Work, ranked: Sequence[Ranked]) -> Iterator[list[Sentence]]:

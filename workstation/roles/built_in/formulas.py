@@ -48,11 +48,8 @@ class _Figures:
         if not measure:
             raise ValueError("an operand names no measure")
         # "The VAT of Orlo" would read as one name.
-        whose = (
-            f"the {measure} {'for' if measure[-1].isupper() else 'of'} {' '.join(self.owners)}"
-            if self.owners
-            else measure
-        )
+        joint = "for" if measure[-1].isupper() else "of"
+        whose = f"the {measure} {joint} {' '.join(self.owners)}" if self.owners else measure
         step = Step(
             f"What was {whose}{f' in {year}' if year else ''}?", label=f"{measure} ({year})" if year else measure
         )
