@@ -15,7 +15,13 @@ TASKS = {
     "decide": (prompts.DECIDE,),
     "write": (prompts.WRITE.partition("{")[0],),
 }
-SYSTEMS = {prompts.PLAN: "plan", prompts.REWORD: "reword", prompts.TRANSLATE: "translate", prompts.RULE_SYSTEM: "rule"}
+SYSTEMS = {
+    prompts.PLAN: "plan",
+    prompts.CHAIN_SYSTEM: "chain",
+    prompts.REWORD: "reword",
+    prompts.TRANSLATE: "translate",
+    prompts.RULE_SYSTEM: "rule",
+}
 
 
 def task_of(prompt):

@@ -80,17 +80,16 @@ def test_the_models_chain_is_filled_in_step_by_step(ask):
         wanted = ("based in", "Portlairg") if "based?" in prompt.user else ("built by", "Dunmore Marine")
         return reads(wanted[0] + " " + wanted[1], wanted[1])(prompt)
 
-    plan = {"steps": ["Who built the Petrel?", "In which town is #1 based?"], "join": "last", "formula": ""}
-    run, _ = ask(CHAIN, model=ScriptedModel(plan=plan, read=read))
+    run, _ = ask(CHAIN, model=ScriptedModel(chain="Who built the Petrel? In which town is #1 based?", read=read))
     filled = next(topic for topic in run.topics if topic.text == "In which town is Dunmore Marine based?")
     assert (filled.author, filled.private, run.answer) == ("model", True, "Portlairg")
     assert "extends" in {edge["relation"] for edge in run.provenance["edges"]}
 
 
 def test_a_chain_that_breaks_is_read_as_one_question(ask):
-    plan = {"steps": ["Who painted the Petrel?", "In which town is #1 based?"], "join": "last", "formula": ""}
+    chain = "Who painted the Petrel? In which town is #1 based?"
     model = ScriptedModel(
-        plan=plan, enough=lambda p: "No" if "painted" in p.user else "Yes", read=reads("Portlairg", "Portlairg")
+        chain=chain, enough=lambda p: "No" if "painted" in p.user else "Yes", read=reads("Portlairg", "Portlairg")
     )
     run, _ = ask(CHAIN, model=model)
     assert (run.answer, run.status) == ("Portlairg", "answered")
@@ -180,3 +179,9 @@ def test_a_real_model_answers_from_what_is_quoted(ask, llm, question, answer):
     assert run.usage.output_tokens > 0 and run.model == llm.name
     assert run.answer.startswith(answer)
     assert ("420 passengers" if answer == "420" else "built by") in run.claims[0].evidence[0].quote
+
+
+def test_a_date_that_the_model_writes_another_way_is_given_as_the_source_has_it(ask, tmp_path):
+    (tmp_path / "a.md").write_text("The slipway was rebuilt over the winter. It reopened on 29 March 2024.")
+    model = ScriptedModel(read="The slipway reopened on March 29, 2024.")
+    assert ask("When did the slipway reopen?", model=model, within=tmp_path)[0].answer == "29 March 2024"

@@ -21,6 +21,7 @@ def test_an_example_that_is_held_out_is_mostly_told_right(encoders):
         ("How have fares changed over the years?", "survey"),
         ("Tell me who built the Petrel.", "fact"),
         ("my grandma just passed away, how long can I be off and still get paid?", "fact"),
+        ("if I lose my pass by accident how long have I got to report it before I am fined", "fact"),
         ("crew discount on fares", "fact"),
         ("can I spend it next year?", "yes_no"),
         ("ok to bring my dog on board?", "yes_no"),

@@ -128,19 +128,31 @@ def test_the_models_comparison_is_labelled_with_the_options(plan):
 
 
 @pytest.mark.parametrize(
-    ("steps", "join", "formula"),
+    "reply",
     [
-        (["Who founded Vantor Lines?", "Where was #1 born?"], "last", ""),
-        (["Who founded Dunmore Marine?", "What is the weather like?"], "last", ""),
-        (["Where was #2 born?", "Who founded Dunmore Marine?"], "last", ""),
-        (["Who founded Dunmore Marine?"], "last", ""),
-        (["Who founded Dunmore Marine?", "Where was the founder born?"], "formula", "__import__('os')"),
-        (["Who founded Dunmore Marine?", "Where was the founder born?"], "formula", "s1 + s4"),
+        "Who founded Vantor Lines? Where was #1 born?",
+        "What is the weather like? Where was #1 born?",
+        "Where was #2 born? Who founded Dunmore Marine?",
+        "Who founded Dunmore Marine?",
+        "I cannot tell.",
     ],
 )
-def test_a_plan_that_strays_from_the_question_or_cannot_be_carried_out_is_not_used(plan, steps, join, formula):
-    model = ScriptedModel(plan={"steps": steps, "join": join, "formula": formula})
-    assert plan(CHAIN, model) == plan(CHAIN) and model.tasks == ["plan"]
+def test_a_chain_that_strays_from_the_question_or_cannot_be_carried_out_is_not_used(plan, reply):
+    model = ScriptedModel(chain=reply)
+    assert plan(CHAIN, model) == plan(CHAIN) and model.tasks == ["chain"]
+
+
+@pytest.mark.parametrize("formula", ["__import__('os')", "s1 + s4", "s1"])
+def test_a_formula_that_is_no_arithmetic_over_the_steps_is_not_used(plan, formula):
+    text, steps = "How many more seats has Petrel than Fulmar?", ["Seats of Petrel?", "Seats of Fulmar?"]
+    model = ScriptedModel(plan={"steps": steps, "join": "formula", "formula": formula})
+    assert plan(text, model) == plan(text) and model.tasks == ["plan"]
+
+
+def test_a_chain_may_be_told_in_two_sentences_and_point_back_in_words(plan):
+    model = ScriptedModel(chain="Who refitted the ferry? What is the yard's address?")
+    step = plan("A yard refitted the ferry last winter. What's their address?", model)
+    assert [part.text for part in step.parts] == ["Who refitted the ferry?", "What is the yard's address (#1)?"]
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def _formula(formula: str, parts: Sequence[Part], question: Question) -> Joined:
     )
     values = {name: abs(one.value) if name in sized else one.value for name, one in amounts.items() if one}
     try:
-        result = simple_eval(formula, names=values, functions={"percent": lambda share: 100 * share})
+        result = simple_eval(formula, names=values, functions={"percent": lambda share: 100 * share, "abs": abs})
     except (ArithmeticError, InvalidExpression, SyntaxError, TypeError):
         return None
     if isinstance(result, bool):

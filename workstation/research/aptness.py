@@ -125,7 +125,8 @@ def checked(bench: Workbench, work: Work, pick: Pick, sentences: Sequence[Senten
         # A long report has a figure for the year in every line, and a Reader takes one whatever it measures.
         weights = bench.weights(measure_of(bench, work))
         # The rows of its yearly tables have all been set against the question already, by their labels.
-        if _is_by_year(sentence.passage) or share(weights, stems_of(sentence.in_context)) < OF_THE_MEASURE:
+        is_tried = work.step.form == "fact" and _is_by_year(sentence.passage)
+        if is_tried or share(weights, stems_of(sentence.in_context)) < OF_THE_MEASURE:
             return Pick()
     if sentence.passage.role == "table":
         is_another = sentence.passage.id not in work.via and _is_anothers_row(bench, work, sentence)

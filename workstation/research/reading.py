@@ -98,56 +98,68 @@ def _read_first(
     hits = [hit for hit in work.hits if hit.passage.id in work.useful]
     if total := find_total(work.question, [hit.passage for hit in hits], bench.passages_of, bench.weights):
         return replace(work, outcome=total)
-    first = [one for bridge in bridges for one in bridge.sentences]
-    # A form's empty box can settle a closed question, and is no answer to an open one.
-    said = [
-        one.sentence for one in ranked if work.step.form == "yes_no" or not one.sentence.text.startswith(NOT_TICKED)
-    ]
-    sentences = choose(
-        [*first, *(said or [ranked[0].sentence])], bench.team.reader.capacity() + BRIDGE_WORDS * bool(first)
-    )
-    question, form = reading_question(bench, work, sentences), work.step.form
-    pick = (
-        bench.team.judge.decide(question, sentences)
-        if form == "yes_no"
-        else bench.team.reader.read(question, sentences, form)
-    )
-    work = replace(work, read=work.read | {one.id for one in sentences})
-    pick, least = checked(bench, work, pick, sentences), bench.settings.evidence.min_strength
-    if pick.ids and pick.sureness < least and form == "fact" and not pick.loose:
-        pick = _second_look(bench, work, question, pick, sentences)
+    sentences = _to_read(bench, work, ranked, bridges)
+    pick, work = _pick(bench, work, sentences), replace(work, read=work.read | {one.id for one in sentences})
     if not pick.ids:
         return work
     picked = [sentences[n] for n in pick.ids]
     bridge = _bridge_to(work, picked[0], bridges)
-    # What a chain has passed through is seldom where it ends, and a Reader doubts what takes two passages to say.
+    # What a chain has passed through is seldom where it ends.
     is_link = any(same_answer(pick.answer or "", one) for one in links)
-    if pick.sureness < least or is_link:
-        is_fair = pick.sureness >= (least / 2 if bridge and _covers(bench, work, bridge) else PLAINLY)
-        is_own = not (work.step.join == "formula" or (is_link and work.step.join))
-        if is_fair and is_own and bridge and pick.answer and not pick.loose and form == "fact":
-            doubted = Finding(picked[0].evidence, picked[0].in_context, pick.answer, least)
-            work = replace(work, reserve=_bridged(bench, work, doubted, bridge))
-        return work
+    if pick.sureness < bench.settings.evidence.min_strength or is_link:
+        return work if not bridge or (is_link and work.step.join) else _in_reserve(bench, work, pick, picked[0], bridge)
     # A calculation that lacks a figure is answered only by a source that has done it.
-    if work.step.join == "formula" and (pick.loose or pick.sureness < PLAINLY):
-        return work
+    is_unworked = work.step.join == "formula" and (pick.loose or pick.sureness < PLAINLY)
     # With no sure words and nothing else to speak for it, a sentence is only the nearest one.
-    if pick.loose and all(one.nearness < NEAR for one in ranked if one.sentence == picked[0]) and not bridges:
+    is_far = pick.loose and not bridges and all(one.nearness < NEAR for one in ranked if one.sentence == picked[0])
+    return work if is_unworked or is_far else _answered(bench, work, pick, picked, ranked, bridge)
+
+
+def _to_read(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: Sequence[Bridge]) -> list[Sentence]:
+    first = [one for bridge in bridges for one in bridge.sentences]
+    # A form's empty box can settle a closed question, and is no answer to an open one.
+    is_closed = work.step.form == "yes_no"
+    said = [one.sentence for one in ranked if is_closed or not one.sentence.text.startswith(NOT_TICKED)]
+    return choose([*first, *(said or [ranked[0].sentence])], bench.team.reader.capacity() + BRIDGE_WORDS * bool(first))
+
+
+def _pick(bench: Workbench, work: Work, sentences: Sequence[Sentence]) -> Pick:
+    question, form, team = reading_question(bench, work, sentences), work.step.form, bench.team
+    pick = team.judge.decide(question, sentences) if form == "yes_no" else team.reader.read(question, sentences, form)
+    pick = checked(bench, work, pick, sentences)
+    is_doubted = pick.ids and pick.sureness < bench.settings.evidence.min_strength and form == "fact" and not pick.loose
+    return _second_look(bench, work, question, pick, sentences) if is_doubted else pick
+
+
+def _in_reserve(bench: Workbench, work: Work, pick: Pick, sentence: Sentence, bridge: Bridge) -> Work:
+    """A Reader doubts what takes two passages to say. Such an answer is kept, in case no better one is found."""
+    least = bench.settings.evidence.min_strength
+    is_fair = pick.sureness >= (least / 2 if _covers(bench, work, bridge) else PLAINLY)
+    if not (is_fair and pick.answer and work.step.form == "fact") or pick.loose or work.step.join == "formula":
         return work
+    doubted = Finding(sentence.evidence, sentence.in_context, pick.answer, least)
+    return replace(work, reserve=_bridged(bench, work, doubted, bridge))
+
+
+def _answered(
+    bench: Workbench,
+    work: Work,
+    pick: Pick,
+    picked: Sequence[Sentence],
+    ranked: Sequence[Ranked],
+    bridge: Bridge | None,
+) -> Work:
     # An answer that stands where a lead began needs no lead.
     if bridge and not work.step.indirect and picked[0] in bridge.lead.path:
         bridge = None
     # A part of a plan, or the end of a chain, is of no use without its few words.
-    is_quoted = form == "account" or (pick.loose and work.topic.author == "user" and not (bridge or work.step.indirect))
-    answer = None if is_quoted else pick.answer
-    findings = (Finding(picked[0].evidence, picked[0].in_context, answer, pick.sureness),)
+    is_account, is_own = work.step.form == "account", work.topic.author == "user" and not (bridge or work.step.indirect)
+    answer = None if is_account or (pick.loose and is_own) else pick.answer
+    finding = Finding(picked[0].evidence, picked[0].in_context, answer, pick.sureness)
     if bridge:
-        return replace(work, outcome=_bridged(bench, work, findings[0], bridge))
-    besides = around(picked, ranked, told_in_full=form == "account")
-    return replace(
-        work, findings=findings, outcome=Outcome(answer, pick.sureness, besides=tuple(one.evidence for one in besides))
-    )
+        return replace(work, outcome=_bridged(bench, work, finding, bridge))
+    besides = tuple(one.evidence for one in around(picked, ranked, told_in_full=is_account))
+    return replace(work, findings=(finding,), outcome=Outcome(answer, pick.sureness, besides=besides))
 
 
 def _bridge_to(work: Work, sentence: Sentence, bridges: Sequence[Bridge]) -> Bridge | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import product
 from typing import Literal
 
 from workstation.text.names import find_names, name_stems, names_in, names_within, same_name
@@ -113,6 +114,10 @@ def states(text: str, answer: str) -> bool:
 
 def as_written(answer: str, text: str) -> str | None:
     """The stretch of the text that the answer was copied from, with its currency sign and its per cent."""
+    if is_figure(answer) and _is_bare_figure(answer):
+        for said, time in product(find_times(answer), find_times(text)):
+            if said.day and (said.year, said.month, said.day) == (time.year, time.month, time.day):
+                return text[time.start : time.end]
     wanted, words = plain_words(answer), word_spans(text)
     matcher = SequenceMatcher(None, wanted, [word for word, _, _ in words], autojunk=False)
     anchor = matcher.find_longest_match()

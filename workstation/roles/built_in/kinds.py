@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workstation.core.scorers import Scorers
+from workstation.roles.sureness import A_SITUATION
 from workstation.text.questions import AUXILIARY, WH, Question
 from workstation.text.words import STOP_WORDS, plain_words
 
@@ -17,6 +18,11 @@ from workstation.text.words import STOP_WORDS, plain_words
 MEANING, OPENING, RIDGE = 0.25, 2, 0.2
 # A look-up that is taken for a survey gets no answer, so these kinds must lead by this much.
 HANDICAP = {"survey": 0.2, "documents": 0.2}
+
+# Only a direct question has its verb before its subject, wherever in the sentence it begins.
+_ASKS_OPENLY = re.compile(
+    rf"(?i)\b(?:{WH}|(?:how|what|which) \w+(?: \w+)?) (?:{AUXILIARY}|am) (?:i|we|you|they|s?he)\b"
+)
 
 
 class Kinds:
@@ -65,9 +71,13 @@ def kinds_of(question: Question, scorers: Scorers) -> list[str]:
     if scorers not in _LEARNT:
         _LEARNT[scorers] = Kinds(scorers)
     kinds, text = _LEARNT[scorers].rank(question.skeleton, scorers), question.skeleton
+    # A short remark before the question may describe what it then asks about.
+    is_short = question.aside and len(question.whole.split()) <= A_SITUATION
+    if is_short and kinds[0] == "fact" and _LEARNT[scorers].rank(question.whole, scorers)[0] == "chain":
+        return sorted(kinds, key=lambda kind: kind != "chain")
     # Where grammar settles whether a question is closed, the examples do not.
     is_keywords = not re.search(rf"(?i)\b(?:{AUXILIARY}|am|to|if|whether|any)\b", text)
-    if is_keywords or re.match(rf"(?i){WH}\b(?!.*, {AUXILIARY}\b)", text):
+    if is_keywords or re.match(rf"(?i){WH}\b(?!.*, {AUXILIARY}\b)", text) or _ASKS_OPENLY.search(text):
         return sorted(kinds, key=lambda kind: kind == "yes_no")
     if kinds[0] == "fact" and re.match(rf"(?i){AUXILIARY} (?!.*\b(?:{WH}|or)\b)", text):
         return sorted(kinds, key=lambda kind: kind != "yes_no")

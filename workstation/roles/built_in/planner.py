@@ -58,17 +58,19 @@ class BuiltInPlanner:
         """Without a language model, other words come from the sources."""
         return []
 
-    def kind(self, question: Question) -> str:
-        return kinds_of(question, self._scorers)[0]
+    def kinds(self, question: Question) -> list[str]:
+        return kinds_of(question, self._scorers)
 
     def _one(self, question: Question) -> Step:
-        kinds = kinds_of(question, self._scorers)
+        kinds = self.kinds(question)
         is_choice = bool(_CHOICE.search(question.masked))
         form = "fact" if is_choice else cast(Form, next(kind for kind in kinds if kind in get_args(Form)))
+        # What is to be worked out has one result, however many figures go into it.
+        form = "fact" if form == "list" and kinds[0] in ("compare", "calculate") else form
         worked = find_comparison(question) if "compare" in kinds[:2] or is_choice else None
         worked = worked or (find_calculation(question) if "calculate" in kinds[:2] else None)
         if worked:
-            parts = (replace(part, indirect=self.kind(self._parse(part.text)) == "chain") for part in worked.parts)
+            parts = (replace(part, indirect=self.kinds(self._parse(part.text))[0] == "chain") for part in worked.parts)
             return replace(worked, form="yes_no" if form == "yes_no" else "fact", parts=tuple(parts))
         if kinds[0] == "chain":
             return find_chain(question) or Step(question.whole, indirect=True)

@@ -5,18 +5,21 @@ from dataclasses import dataclass, replace
 
 from workstation.core.plain import one_line
 from workstation.core.scorers import Prompt
+from workstation.roles.built_in.chains import MOST_STEPS
 from workstation.roles.built_in.planner import BuiltInPlanner
 from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.protocols import EARLIER_ANSWER, Step
+from workstation.roles.sureness import A_SITUATION
 from workstation.text.language import language_of
 from workstation.text.names import name_stems, names_in, proper_names
 from workstation.text.questions import Question, parse_question
 from workstation.text.words import stems_of
 
-QUERY_TOKENS, PLAN_TOKENS = 40, 130
+QUERY_TOKENS, CHAIN_TOKENS, PLAN_TOKENS = 40, 60, 130
 
-_FORMULA = re.compile(r"(?:s[1-4]|percent|[\d.]+|[-+*/()<> ])+")
+_FORMULA = re.compile(r"(?:s[1-4]|percent|abs|[\d.]+|[-+*/()<> ])+")
+_QUESTION = re.compile(r"[^\W\d][^?\n]{0,150}\?")
 _UNIT = re.compile(r"\b(day|week|month|year)s\b")
 
 
@@ -28,16 +31,23 @@ class PromptedPlanner:
     def plan(self, question: Question) -> Step:
         if language_of(question.whole) != "en" and (english := self._line(prompts.TRANSLATE, question.whole)):
             return Step(question.whole, self.built_in.plan(parse_question(english)).form, setting=english)
-        step = self.built_in.plan(question)
+        step, kinds = self.built_in.plan(question), self.built_in.kinds(question)
         # A formula that the question spells out is the user's own, and no model's to change.
-        if (
-            step.join == "each"
-            or question.aside
-            or self.built_in.kind(question) not in ("chain", "compare", "calculate")
-        ):
+        if step.join == "each" or (question.aside and (step.parts or len(question.whole.split()) > A_SITUATION)):
             return step
-        plan = self.caller.ask("plan", Prompt(prompts.PLAN, f"Q: {question.whole}", PLAN_TOKENS), prompts.Plan)
+        if kinds[0] in ("compare", "calculate"):
+            plan = self.caller.ask("plan", Prompt(prompts.PLAN, f"Q: {question.whole}", PLAN_TOKENS), prompts.Plan)
+        else:
+            plan = self._chain(question) if kinds[0] == "chain" else None
         return (plan and _checked(plan, question, step)) or step
+
+    def _chain(self, question: Question) -> prompts.Plan | None:
+        asked = Prompt(prompts.CHAIN_SYSTEM, prompts.CHAIN.format(question=question.whole), CHAIN_TOKENS, ("Text:",))
+        said = self.caller.say("plan", asked)
+        texts = _QUESTION.findall(said.text)[:MOST_STEPS] if said else []
+        # A later question may point back with a description, where it should with a number.
+        tied = [text if not n or "#" in text else f"{text[:-1]} (#{n})?" for n, text in enumerate(texts)]
+        return prompts.Plan(steps=tied, join="last", formula="") if tied else None
 
     def reword(self, question: str) -> list[str]:
         return list(filter(None, [self._line(prompts.REWORD, question)]))
@@ -66,13 +76,13 @@ def _checked(plan: prompts.Plan, question: Question, built_in: Step) -> Step | N
         return None
     ends = [n for n in range(len(texts)) if not any(n + 1 in own for own in needs)]
     labels = {n: _option(n, texts, needs, question) for n in ends}
-    formula = plan.formula if plan.join == "formula" else ""
+    # A model may go on to explain its formula.
+    formula = written[0].strip() if plan.join == "formula" and (written := _FORMULA.match(plan.formula)) else ""
     if plan.join == "interval":
         formula = next(iter(_UNIT.findall(question.text)), "day")
     holds = {
         "last": len(ends) == 1,
-        "formula": bool(_FORMULA.fullmatch(formula))
-        and {f"s{n + 1}" for n in ends} == set(re.findall(r"s\d", formula)),
+        "formula": {f"s{n + 1}" for n in ends} == set(re.findall(r"s\d", formula)),
         "same": len(ends) == 2,
         "interval": len(ends) == 2,
     }.get(plan.join, len(ends) > 1 and all(labels.values()))

@@ -33,10 +33,23 @@ CONTRADICTS = "Does the text show that the statement is false? Reply Yes or No."
 REWORD = "Write a search query for the question, in the formal words that a document would use. Only the query."
 TRANSLATE = "Translate the question into English. Only the translation."
 
+# With its examples in the system's part, a small model answers the question, and under a schema it repeats it.
+CHAIN_SYSTEM = "You rewrite questions, and never answer them."
+CHAIN = """Split the text into two short questions. The first asks for the name of what the text only describes. \
+The second calls it #1.
+Text: The kettle that won the award - where's its maker based?
+Questions: Who makes the kettle that won the award? Where is #1 based?
+Text: Someone ran the 2019 audit. I need their phone number.
+Questions: Who ran the 2019 audit? What is the phone number of #1?
+Text: new roof at Tarn Mill, how long is it guaranteed
+Questions: Which firm fitted the new roof at Tarn Mill? How long is the guarantee from #1?
+Text: {question}
+Questions:"""
+
 PLAN = """Split the question into simple questions that each ask for one fact. #1 stands for the answer to the first.
-join: last (a chain), earliest, latest, least, most, same (a comparison), formula (arithmetic over s1, s2), interval.
-Q: Where does the maker of the Orlo kettle pay tax?
-{"steps":["Who makes the Orlo kettle?","Where does #1 pay tax?"],"join":"last","formula":""}
+join: earliest, latest, least, most, same (a comparison), formula (arithmetic over s1, s2), interval (between dates).
+Q: How far apart are Tarn and Ome in beds?
+{"steps":["How many beds has Tarn?","How many beds has Ome?"],"join":"formula","formula":"abs(s1-s2)"}
 Q: Which is older, Tarn Mill or Ome Hall?
 {"steps":["When was Tarn Mill built?","When was Ome Hall built?"],"join":"earliest","formula":""}
 Q: By what share did pay rise from 2001 to 2002?

@@ -3,6 +3,7 @@
 A small model's own citations are right less often than the ranking's first sentence, but its words give it away.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -15,6 +16,8 @@ MOST_SENTENCES = 4
 ADDS = 2
 # A reply that opens or closes with so many of the question's words is restating it.
 RESTATES = 2
+
+_IS = re.compile(r" (?:is|are|was|were) (?=[A-Z\d£$€])")
 
 
 def drawn_from(reply: str, question: str, sentences: Sequence[Sentence], first: Sequence[int] = ()) -> tuple[int, ...]:
@@ -41,6 +44,7 @@ def without_restating(reply: str, question: str) -> str:
 
     opening, closing = echoed(words), echoed(words[::-1])
     start = opening[-1][1] if opening else 0
+    start = verb.end() if opening and (verb := _IS.match(reply, start)) else start
     end = len(reply)
     if closing:
         end = max(b for word, _, b in words if b <= closing[-1][0] and word not in STOP_WORDS)
