@@ -103,6 +103,16 @@ def fit(rows: list[Row], against: float, left_out: frozenset[str] = frozenset())
     return fit(rows, against, left_out | {min(perverse, key=fitted.__getitem__)}) if perverse else fitted
 
 
+def write(models: dict[str, dict[str, float]]) -> None:
+    """The file's other models stay as they are."""
+    fitted = sureness.weights() | models
+    tables = ("\n".join([f"[{name}]", *(f"{k} = {v}" for k, v in table.items())]) for name, table in fitted.items())
+    path = Path(sureness.__file__).with_suffix(".toml")
+    comment = path.read_text("utf-8").partition("\n\n")[0]
+    path.write_text("\n\n".join((comment, *tables)) + "\n", "utf-8")
+    sureness.weights.cache_clear()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sets", nargs="*", metavar="SET")
@@ -120,11 +130,7 @@ def main() -> None:
     lines = arguments.signs.read_text("utf-8").splitlines()
     for row in {(one["model"], one["case"]): one for one in map(json.loads, lines)}.values():
         by_model[row["model"]] += [row] if row["signs"] else []
-    fitted = sureness.weights() | {model: fit(rows, GUESS_COST.get(model, 1)) for model, rows in by_model.items()}
-    tables = ("\n".join([f"[{name}]", *(f"{k} = {v}" for k, v in table.items())]) for name, table in fitted.items())
-    path = Path(sureness.__file__).with_suffix(".toml")
-    comment = path.read_text("utf-8").partition("\n\n")[0]
-    path.write_text("\n\n".join((comment, *tables)) + "\n", "utf-8")
+    write({model: fit(rows, GUESS_COST.get(model, 1)) for model, rows in by_model.items()})
 
 
 if __name__ == "__main__":

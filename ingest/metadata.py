@@ -160,7 +160,7 @@ def _spelled_out(date: FoundDate, line: str) -> FoundDate:
 
 
 def _dateline(opening: list[str]) -> str | None:
-    """When it takes effect, else when it was issued, else a date that stands nearly alone."""
+    """When it takes effect, else when it was written, else a date that stands nearly alone, if only in a title."""
     ranked: list[tuple[int, int, str]] = []
     for number, line in enumerate(map(_with_full_years, opening)):
         for date in find_dates(line[:300]):
@@ -180,5 +180,5 @@ def _dateline(opening: list[str]) -> str | None:
             if label and own and (number < 5 or words <= 2 * _DATELINE_WORDS):
                 ranked.append((0 if label["force"] else 1, number, date.iso))
             elif alone or (words <= _DATELINE_WORDS and (not line.endswith(".") or number < 3)):
-                ranked.append((1 if number < 3 else 2, number, date.iso))
+                ranked.append((1 if alone and number < 3 else 2, number, date.iso))
     return min(ranked, key=lambda entry: entry[:2])[2] if ranked else None

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
+from itertools import islice
 from pathlib import Path
 from threading import Event
 
+from ingest.document import Document as Draft
 from ingest.document import Unreadable
 from ingest.read import read_file
 from workstation.core.documents import Document
@@ -13,7 +16,10 @@ from workstation.core.plain import one_line
 from workstation.core.scorers import LanguageModel, Scorers
 from workstation.core.settings.evidence import EvidenceSettings
 from workstation.evidence.context import Context
-from workstation.research.checking import Check, check_claim, claims_in
+from workstation.report.exports.saving import require_place_for_findings
+from workstation.report.margin import VERDICTS, heading, remarks, tally
+from workstation.research.checking import Check, check_claim
+from workstation.research.drafts import Written, sentences_of_draft
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.team import team_for
 from workstation.runs.budget import Budget, Limits
@@ -22,13 +28,24 @@ from workstation.runs.outbox import Outbox
 from workstation.sources.shelf import Shelf
 from workstation.text.words import plain_words
 
-__all__ = ["Check", "Checker", "read_draft", "require_claim"]
+__all__ = [
+    "VERDICTS",
+    "Check",
+    "Checker",
+    "heading",
+    "open_draft",
+    "read_draft",
+    "remarks",
+    "require_claim",
+    "require_place_for_findings",
+    "tally",
+]
 
 # The entailment model reads a claim together with its evidence, in one window.
 LONGEST_CLAIM = 1000
 # At a second or two for each, more sentences than this would take most of an hour.
 LONGEST_DRAFT = 2000
-A_CLAIM = Limits(cycles=1, seconds=90, tokens=2_000, sources=50, queries=20)
+A_CLAIM = Limits(cycles=1, seconds=180, tokens=6_000, sources=50, queries=20)
 
 
 def require_claim(claim: str) -> str:
@@ -40,18 +57,21 @@ def require_claim(claim: str) -> str:
     return claim
 
 
-def read_draft(path: Path) -> list[str]:
-    """The claims that a file makes, in order."""
+def open_draft(path: Path) -> Draft:
     try:
-        draft = read_file(path.expanduser())[0]
+        return read_file(path.expanduser())[0]
     except Unreadable as error:
         raise WorkstationError(f"The draft {path} {error}.", "Check the path, or save it as text.") from error
-    claims = [one_line(claim, LONGEST_CLAIM) for claim in dict.fromkeys(claims_in(draft))]
-    if not claims:
+
+
+def read_draft(path: Path) -> list[Written]:
+    """The sentences of a file, in order."""
+    sentences = list(islice(sentences_of_draft(open_draft(path)), LONGEST_DRAFT + 1))
+    if not sentences:
         raise WorkstationError(f"The draft {path} has no sentence to check.")
-    if len(claims) > LONGEST_DRAFT:
+    if len(sentences) > LONGEST_DRAFT:
         raise UsageError(f"The draft has over {LONGEST_DRAFT:,} sentences.", "Check it a part at a time.")
-    return claims
+    return sentences
 
 
 class Checker:
@@ -65,19 +85,29 @@ class Checker:
         model: Callable[[], LanguageModel | None] = lambda: None,
     ) -> None:
         self._shelf, self._scorers, self._settings, self._model = shelf, scorers, settings, model
+        self._has_failed = False
 
     def check(self, claim: str) -> Check:
         return self._check(require_claim(claim), lambda _: False)
 
     def check_draft(self, path: Path) -> Iterator[Check]:
-        """A draft that is itself in the library is no evidence for what it says."""
-        claims, itself = read_draft(path), path.expanduser().resolve()
-        return (self._check(claim, lambda one: Path(one.path or "").resolve() == itself) for claim in claims)
+        """Opinions and transitions are passed over. A draft that is in the library is no evidence for itself."""
+        sentences, itself = read_draft(path), path.expanduser().resolve()
+        judge = team_for(self._scorers, self._caller()).judge
+        check = cache(lambda claim: self._check(claim, lambda one: Path(one.path or "").resolve() == itself))
+        claims = ((one_line(one.claim, LONGEST_CLAIM), one.span) for one in sentences)
+        return (replace(check(claim), span=span) for claim, span in claims if judge.asserts(claim))
 
     def _check(self, claim: str, leave_out: Callable[[Document], bool]) -> Check:
-        caller = Caller(self._model(), Budget(A_CLAIM), Journal(), Outbox(), Event())
+        caller = self._caller()
+        caller.warm(on_the_clock=False)
         judge = team_for(self._scorers, caller).judge
         context = Context(self._scorers, self._settings, lambda one: self._shelf.text(one.id), judge)
         found = check_claim(claim, self._shelf, context, leave_out=leave_out)
+        self._has_failed = caller.model is None
         usage = replace(caller.budget.usage(), cycles=found.usage.cycles, queries=found.usage.queries)
         return replace(found, usage=usage, notes=(*found.notes, *caller.outbox.notices))
+
+    def _caller(self) -> Caller:
+        """A model that was given up for one sentence is not waited for again at each of the others."""
+        return Caller(None if self._has_failed else self._model(), Budget(A_CLAIM), Journal(), Outbox(), Event())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack, get_args
@@ -170,12 +170,20 @@ class Workstation:
         filters: Filters = NO_FILTERS,
         on_progress: OnProgress = ignore_progress,
     ) -> Iterator[Check]:
-        """One check for each sentence of the file."""
+        """One check for each sentence of the file that is more than an opinion or a transition."""
         from workstation.api.checking import read_draft
 
         # A wrong path should not cost the wait for `within` to be indexed.
         read_draft(Path(path))
         return self._checker(within, filters, on_progress).check_draft(Path(path))
+
+    def save_findings(self, draft: str | Path, checks: Iterable[Check], path: str | Path) -> Path:
+        """Writes a copy of the draft with the findings of `check_draft`: as Word comments, or as an HTML page."""
+        from workstation.api.checking import open_draft
+        from workstation.report.exports.saving import save_findings
+
+        draft = Path(draft).expanduser()
+        return save_findings(draft, open_draft(draft), list(checks), Path(path).expanduser().absolute())
 
     def export(self, run: Run | str, path: str | Path) -> Path:
         """Saves a run, or the stored run of that name, in the format of the suffix: md, html, docx, json or bib."""

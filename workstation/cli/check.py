@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,24 +12,17 @@ from workstation.cli import options, output
 from workstation.cli.progress import Display
 from workstation.core.errors import UsageError
 from workstation.core.plain import one_line
-from workstation.core.wording import count
 
 if TYPE_CHECKING:
     from workstation.api.checking import Check
-    from workstation.core.claims import Verdict
-
-_VERDICTS: dict[Verdict, str] = {
-    "supported": "Supported",
-    "contradicted": "Contradicted",
-    "disputed": "Disputed",
-    "not_found": "Not found",
-}
-_STANCES = {"supports": "For", "contradicts": "Against", "neutral": "Closest"}
 
 
 def check(
     claim: Annotated[str | None, Argument(metavar="CLAIM", help="One statement, in quotes.")] = None,
     draft: Annotated[Path | None, Option("--draft", metavar="FILE", help="Check each sentence of this file.")] = None,
+    saved: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Save the draft with the findings: .docx or .html.")
+    ] = None,
     batch: options.Batch = None,
     within: options.Within = None,
     path: options.Paths = None,
@@ -50,6 +42,8 @@ def check(
 
     if sum(given is not None for given in (claim, draft, batch)) != 1:
         raise UsageError("Give one thing to check.", "That is a claim in quotes, --draft FILE or --batch FILE.")
+    if saved:
+        _require_a_place(draft, saved)
     filters, display = make_filters(path, type_, author, since, until), Display()
     with options.open_workstation(library, profile, model, no_llm) as workstation:
 
@@ -63,15 +57,28 @@ def check(
             run_batch(batch, "claim", lambda text, place: checked(text, place).to_json())
         elif draft:
             checks = workstation.check_draft(draft, within=within, filters=filters, on_progress=display)
-            _show_draft(draft, checks, display, json)
+            done = _show_draft(draft, checks, display, json)
+            if saved:
+                output.note(f"Saved {workstation.save_findings(draft, done, saved)}")
         elif json:
             output.result_json(checked(claim or "", None).to_json())
         else:
             output.result("\n".join(_lines(checked(claim or "", None))))
 
 
-def _show_draft(draft: Path, checks: Iterator[Check], display: Display, json: bool) -> None:
-    done = []
+def _require_a_place(draft: Path | None, saved: Path) -> None:
+    """A wrong name should not cost the wait for the checks."""
+    from workstation.api.checking import require_place_for_findings
+
+    if draft is None:
+        raise UsageError("-o saves a draft with its findings.", "Name the draft with --draft FILE.")
+    require_place_for_findings(draft.expanduser(), saved.expanduser())
+
+
+def _show_draft(draft: Path, checks: Iterator[Check], display: Display, json: bool) -> list[Check]:
+    from workstation.api.checking import VERDICTS, read_draft, tally
+
+    done, sentences = [], read_draft(draft)
     try:
         for one in checks:
             done.append(one)
@@ -80,26 +87,19 @@ def _show_draft(draft: Path, checks: Iterator[Check], display: Display, json: bo
                 output.result("\n".join(_lines(one)) + "\n")
     finally:
         display.clear()
-    counts = Counter(one.verdict for one in done)
+    spans = {one.span for one in done}
+    others = [one.claim for one in sentences if one.span not in spans]
     if json:
-        summary = {verdict: counts[verdict] for verdict in _VERDICTS}
-        output.result_json({"draft": str(draft), "summary": summary, "sentences": [one.to_json() for one in done]})
+        summary = {verdict: sum(one.verdict == verdict for one in done) for verdict in VERDICTS}
+        found = [one.to_json() for one in done]
+        output.result_json({"draft": str(draft), "summary": summary, "sentences": found, "passed_over": others})
     else:
-        tally = ", ".join(f"{counts[verdict]} {word.lower()}" for verdict, word in _VERDICTS.items() if counts[verdict])
-        output.result(f"{len(done)} checked: {tally}.")
+        output.result("\n".join((tally(done, len(others)), *(f"  {one_line(one)}" for one in others))))
+    return done
 
 
 def _lines(found: Check) -> Iterator[str]:
-    origins = ((found.supporting, "for"), (found.contradicting, "against"))
-    counted = [f"{count(number, 'origin')} {side}" for number, side in origins if number]
-    detail = ", ".join([*counted, *([f"{found.certainty} certainty"] if found.certainty else [])])
-    yield f"{_VERDICTS[found.verdict]}{f' ({detail})' if detail else ''}: {one_line(found.claim)}"
-    said: set[tuple[str, str]] = set()
-    for evidence in found.evidence:
-        where = one_line(", ".join(filter(None, (evidence.passage.document.location, str(evidence.place)))))
-        if evidence.origin and (evidence.stance, evidence.origin) in said:
-            yield f"    the same origin: {where}"
-        else:
-            yield f"  {_STANCES[evidence.stance]}: “{one_line(evidence.quote)}”\n    {where}"
-        said.add((evidence.stance, evidence.origin))
-    yield from (f"  Note: {one_line(note)}" for note in found.notes)
+    from workstation.api.checking import heading, remarks
+
+    yield f"{heading(found)}: {one_line(found.claim)}"
+    yield from ("  " * (depth + 1) + line for depth, line in remarks(found, full_paths=True))

@@ -1,5 +1,6 @@
 """Joins the answers to a step's parts. Code does all the comparing and the arithmetic, and shows it."""
 
+import math
 import re
 from collections.abc import Sequence
 from datetime import date
@@ -88,7 +89,7 @@ def _formula(formula: str, parts: Sequence[Part], question: Question) -> Joined:
     )
     values = {name: abs(one.value) if name in sized else one.value for name, one in amounts.items() if one}
     try:
-        result = simple_eval(formula, names=values, functions={"percent": lambda share: 100 * share, "abs": abs})
+        result = simple_eval(formula, names=values, functions={"percent": lambda share: 100 * share, "abs": math.fabs})
     except (ArithmeticError, InvalidExpression, SyntaxError, TypeError):
         return None
     if isinstance(result, bool):

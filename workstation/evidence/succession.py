@@ -11,7 +11,7 @@ from workstation.core.documents import Document, Passage
 from workstation.evidence.catalogue import Catalogue
 from workstation.evidence.references import bare_title, codes_in, names_document, own_codes
 from workstation.evidence.timeline import is_before
-from workstation.evidence.versions import is_in_force, next_version, version_of
+from workstation.evidence.versions import is_in_force, later_versions, version_of
 from workstation.text.instructions import without_instructions
 from workstation.text.sentences import date_of
 from workstation.text.words import STOP_WORDS, content_words, plain_words
@@ -20,7 +20,6 @@ from workstation.text.words import STOP_WORDS, content_words, plain_words
 NOTICE_REACH = 3000
 # How many passages that name a document are read for a word on its fate.
 MENTIONS = 40
-LONGEST_CHAIN = 12
 
 _KINDS = (
     "document|policy|procedure|note|notice|guidance|guide|version|revision|edition|issue|standard|agreement|contract"
@@ -55,21 +54,22 @@ class _Remark:
 
 
 def find_successors(documents: Sequence[Document], catalogue: Catalogue) -> dict[str, Successor]:
-    """The direct successor of each superseded document, by its id, and so on to the end of each chain."""
+    """The direct successor of each superseded document, by its id, for all of their lines of versions."""
     successors: dict[str, Successor] = {}
-    seen: set[str] = set()
-    for document in documents:
-        current: Document | None = document
-        for _ in range(LONGEST_CHAIN):
-            if current is None or current.id in seen:
-                break
-            seen.add(current.id)
-            successor, following = _successor(current, catalogue), None
-            if successor and not _leads_to(successor, current, successors):
-                successors[current.id] = successor
-                with suppress(KeyError):
-                    following = catalogue.document(successor.document_id) if successor.document_id else None
-            current = following
+    versions: dict[str, Successor] = {}
+    waiting, seen = list(reversed(documents)), set[str]()
+    while waiting:
+        if (current := waiting.pop()).id in seen:
+            continue
+        seen.add(current.id)
+        line = {} if current.id in versions else later_versions(current, catalogue)
+        versions = line | versions
+        successor = _successor(current, versions.get(current.id), catalogue)
+        if successor and not _leads_to(successor, current, successors):
+            successors[current.id] = successor
+        following = [successor.document_id] if successor and successor.document_id else []
+        with suppress(KeyError):
+            waiting += map(catalogue.document, (*line, *following))
     return successors
 
 
@@ -80,11 +80,11 @@ def _leads_to(successor: Successor | None, document: Document, successors: dict[
     return successor is not None and successor.document_id == document.id
 
 
-def _successor(document: Document, catalogue: Catalogue) -> Successor | None:
+def _successor(document: Document, next_version: Successor | None, catalogue: Catalogue) -> Successor | None:
     own = _by_its_own_word(document, catalogue)
     if own and own.document_id:
         return own
-    return next_version(document, catalogue) or _by_word_of_another(document, catalogue) or own
+    return next_version or _by_word_of_another(document, catalogue) or own
 
 
 def _by_its_own_word(document: Document, catalogue: Catalogue) -> Successor | None:

@@ -1,7 +1,7 @@
 """When documents and statements held, and which of them have been replaced."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from workstation.core.claims import Evidence, Successor
 from workstation.core.documents import Document
@@ -65,3 +65,30 @@ def successors_of(document: Document, context: Context) -> Iterator[Successor]:
 
 def replaces(new: Document, old: Document, context: Context) -> bool:
     return any(successor.document_id == new.id for successor in successors_of(old, context))
+
+
+def is_versioned(document: Document, context: Context) -> bool:
+    return document.id in context.successors or any(
+        one.document_id == document.id for one in context.successors.values()
+    )
+
+
+def line_of(document_id: str, context: Context) -> set[str]:
+    """The known versions of a document, itself included."""
+    links = [{old, new.document_id} for old, new in context.successors.items() if new.document_id]
+    line = {document_id}
+    while further := [link for link in links if link & line and not link <= line]:
+        line.update(*further)
+    return line
+
+
+def held_then(document: Document, then: str | None, others: Sequence[Document], context: Context) -> bool:
+    """Whether none of the others was in force instead on that day, or is now if no day is given."""
+
+    def had_begun(one: Document) -> bool:
+        return then is None or (date_of(one) or "") <= then
+
+    later = {one.document_id for one in successors_of(document, context)}
+    if any(other.id in later and had_begun(other) for other in others):
+        return False
+    return had_begun(document) or not any(replaces(document, other, context) for other in others)

@@ -1,35 +1,40 @@
-"""What passages say for and against one claim."""
+"""What the sources say for and against one assertion. Each document is heard alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ingest.rows import split_row
 from workstation.core.claims import Certainty, Evidence, Verdict
-from workstation.core.documents import Document, Passage
+from workstation.core.documents import Document
 from workstation.evidence.context import Context
+from workstation.evidence.grounds import Merited, grounds_for
 from workstation.evidence.origins import count_origins, with_origins
-from workstation.evidence.timeline import replaces, successors_of
+from workstation.evidence.timeline import held_then, is_versioned, successors_of
+from workstation.roles.built_in.judge import BuiltInJudge
 from workstation.roles.protocols import Ruling
 from workstation.text.language import NOT_CHECKED, can_check
 from workstation.text.questions import Question, parse_question
-from workstation.text.sentences import Sentence, context_of, date_of, sentences_in
-from workstation.text.times import Time, find_times, without_times, years_in
+from workstation.text.sentences import Sentence, in_order
+from workstation.text.times import find_times, without_times
 from workstation.text.words import stems_of
 
-# In the reranker's logits. A quotation this far below the best one is about something else.
-RELEVANCE_WINDOW = 6.0
-# How many quotations the most relevant passage may give. Each other passage gives one.
-FROM_THE_BEST = 3
-# Against a quotation that supports the claim, a contradiction must be this sure before the claim is "disputed".
+# A document whose best sentence is this far below the best of all, in merit, is about something else.
+WINDOW = 0.3
+MOST_DOCUMENTS, MOST_OUTDATED = 4, 2
+# Against a document that supports the assertion, a contradiction must be this sure before it is "disputed".
 DISPUTING = 0.7
-# Set by benchmarks/calibration.py, so that "high" is right at least nine times in ten.
+# `benchmarks/fit_verdicts.py` prints how often a verdict is right above each of these.
 HIGH_CHANCE = 0.88
 MEDIUM_CHANCE = 0.65
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class Assertion:
+    """One thing that a claim asserts, and what became of it."""
+
+    words: str
+    """As the claim has them."""
     verdict: Verdict
     evidence: tuple[Evidence, ...] = ()
     """With "not_found", the quotation that came closest."""
@@ -37,108 +42,87 @@ class Decision:
     supporting: int = 0
     """Independent origins."""
     contradicting: int = 0
+    correction: tuple[str, str] | None = None
+    """A figure or date of the claim's that is wrong, and the source's own."""
     notes: tuple[str, ...] = ()
 
 
-def rule_on(claim: str, passages: Sequence[Passage], context: Context) -> Decision:
-    asked, languages = parse_question(claim), context.scorers.languages
-    nominees = _nominees(asked, passages, context)
-    readable = [one for one in nominees if can_check(one.passage.text, languages)]
-    if not readable or not can_check(claim, languages):
-        closest = tuple(replace(one.evidence, stance="neutral") for one in nominees[:1])
-        return Decision("not_found", closest, notes=(NOT_CHECKED,) if nominees else ())
-    read = []
-    for one in readable:
-        # A rule never says when it held, so the claim's period is left to the documents' dates.
-        wording = without_times(claim) if _dated_by_document(asked, one.evidence, context) else claim
-        ruling = context.judge.rule(wording, _premise(asked, one))
-        read.append((replace(one.evidence, stance=ruling.stance), ruling))
-    return _decision(asked, read, context)
+@dataclass(frozen=True, slots=True)
+class _Heard:
+    document: Document
+    ruling: Ruling
+    evidence: tuple[Evidence, ...]
 
 
-def _nominees(claim: Question, passages: Sequence[Passage], context: Context) -> list[Sentence]:
-    """The most relevant sentences. The first passages offer more of theirs, since a denial may share no word."""
-    found = [one for n, passage in enumerate(passages) for one in _sentences(claim, passage)[: 8 if n < 2 else 2]]
-    scores = context.scorers.rerank(claim.whole, [one.in_context for one in found])
-    kept: list[Sentence] = []
-    for score, one in sorted(zip(scores, found, strict=True), key=lambda pair: -pair[0]):
-        beside = sum(other.passage.id == one.passage.id for other in kept)
-        room = FROM_THE_BEST if not kept or one.passage.id == kept[0].passage.id else 1
-        if score >= max(scores) - RELEVANCE_WINDOW and beside < room:
-            kept.append(one)
-    return kept[: context.settings.max_pairs]
+def rule_on(statement: str, ranked: Sequence[Merited], context: Context) -> Assertion:
+    """`ranked` is the sentences that a search found, the best first."""
+    asked, languages = parse_question(statement), context.scorers.languages
+    ranked = [one for one in ranked if _may_speak(asked, one[0])]
+    readable = [one for one in ranked if can_check(one[0].passage.text, languages)]
+    if not readable or not can_check(statement, languages):
+        closest = tuple(replace(sentence.evidence, stance="neutral") for sentence, _ in ranked[:1])
+        return Assertion(statement, "not_found", closest, notes=(NOT_CHECKED,) if ranked else ())
+    heard: list[_Heard] = []
+    for sentences in _by_document(asked, readable, context):
+        # A rule never says when it held, so the period is left to the documents' dates.
+        is_standing = is_versioned(sentences[0].document, context) and not find_times(sentences[0].evidence.quote)
+        wording = without_times(statement) if is_standing else statement
+        # A language model is slow. After the first document, it is asked only about one that seems to differ.
+        ruling = BuiltInJudge(context.scorers).verify(wording, sentences) if heard else None
+        if not ruling or ruling.stance not in ("neutral", heard[0].ruling.stance):
+            ruling = context.judge.verify(wording, sentences)
+        heard.append(_Heard(sentences[0].document, ruling, _quoted(ruling, sentences)))
+    return _decision(asked, heard, context)
 
 
-def _sentences(claim: Question, passage: Passage) -> list[Sentence]:
-    """Those that share most with the claim first."""
-    found = sorted(sentences_in(passage), key=lambda one: -len(claim.words & stems_of(one.text)))
-    found = [one for one in found if one.text != passage.document.meta.title] or found
-    return [one for one in found if passage.role != "table" or _is_named(claim, one.evidence.quote)]
-
-
-def _is_named(claim: Question, row: str) -> bool:
-    """A row is about its label, so another row's figure contradicts nothing."""
-    labels = [stems_of(value) for _, value in split_row(row) if re.search(r"[^\W\d]{2}", value)]
+def _may_speak(claim: Question, sentence: Sentence) -> bool:
+    """A title asserts nothing. A row is about its label, so another row's figure contradicts nothing."""
+    if sentence.passage.role != "table":
+        return sentence.text != sentence.document.meta.title or sentence.text.endswith(".")
+    labels = [stems_of(value) for _, value in split_row(sentence.evidence.quote) if re.search(r"[^\W\d]{2}", value)]
     return not labels or any(len(label & claim.words) > len(label) / 2 for label in labels)
 
 
-def _premise(claim: Question, sentence: Sentence) -> str:
-    if sentence.passage.role != "table":
-        return sentence.in_context
-    # The other years' columns would read as contradictions.
-    years, cells = years_in(claim.whole), split_row(sentence.evidence.quote)
-    kept = [cell for cell in cells if not (years and years_in(cell[0]) and not years & years_in(cell[0]))]
-    return f"{context_of(sentence.passage)}. {'; '.join(': '.join(filter(None, cell)) for cell in kept)}"
+def _by_document(claim: Question, ranked: Sequence[Merited], context: Context) -> Iterator[list[Sentence]]:
+    documents = list(dict.fromkeys(one.document for one, merit in ranked if merit >= ranked[0][1] - WINDOW))
+    held = [one for one in documents if held_then(one, claim.then, documents, context)]
+    for document in held[:MOST_DOCUMENTS] + [one for one in documents if one not in held][:MOST_OUTDATED]:
+        yield grounds_for(claim.whole, [one for one in ranked if one[0].document == document], context.scorers)
 
 
-def _dated_by_document(claim: Question, evidence: Evidence, context: Context) -> bool:
-    document = evidence.passage.document
-    versioned = document.id in context.successors or any(
-        successor.document_id == document.id for successor in context.successors.values()
-    )
-    return bool(claim.times) and versioned and not find_times(evidence.quote)
+def _quoted(ruling: Ruling, sentences: Sequence[Sentence]) -> tuple[Evidence, ...]:
+    """An item of a list says nothing without the clause that introduces it."""
+    picked = in_order([sentences[n] for n in ruling.ids or (0,)])
+    spans = (span for one in picked for span in (one.lead_in, one.evidence) if span)
+    return tuple(dict.fromkeys(replace(span, stance=ruling.stance) for span in spans))
 
 
-def _decision(claim: Question, read: list[tuple[Evidence, Ruling]], context: Context) -> Decision:
-    taken = [(one, reading) for one, reading in read if one.stance != "neutral"]
-    documents = [one.passage.document for one, _ in taken]
-    time = next((one for one in reversed(claim.times) if one.year), None)
-    current = [pair for pair in taken if _held(pair[0].passage.document, time, documents, context)] or taken
+def _decision(claim: Question, heard: Sequence[_Heard], context: Context) -> Assertion:
+    taken = [one for one in heard if one.ruling.stance != "neutral"]
+    documents = [one.document for one in taken]
+    current = [one for one in taken if held_then(one.document, claim.then, documents, context)] or taken
     if not current:
-        return Decision("not_found", (read[0][0],))
-    supports = max((reading.supports for one, reading in current if one.stance == "supports"), default=0.0)
-    if supports:
-        # A document that bears a claim out does not dispute it too: its other figures are about other things.
-        backing = {one.passage.document.id for one, _ in current if one.stance == "supports"}
-        dropped = [
-            (one, reading)
-            for one, reading in current
-            if one.stance == "contradicts" and (reading.contradicts < DISPUTING or one.passage.document.id in backing)
-        ]
-        taken, current = ([pair for pair in pairs if pair not in dropped] for pairs in (taken, current))
-    contradicts = max((reading.contradicts for one, reading in current if one.stance == "contradicts"), default=0.0)
-    verdict: Verdict = "disputed" if supports and contradicts else "supported" if supports else "contradicted"
-    sides = [
-        with_origins([one for one, _ in current if one.stance == stance], context.text_of)
-        for stance in ("supports", "contradicts")
-    ]
-    past = [pair[0] for pair in taken if pair not in current]
-    notes = dict.fromkeys(filter(None, (_replaced(one.passage.document, context) for one, _ in taken)))
-    chance = max(supports, contradicts) if verdict != "disputed" else 0.0
+        return Assertion(claim.whole, "not_found", heard[0].evidence)
+    backers = [one for one in current if one.ruling.stance == "supports"]
+    opponents = [one for one in current if one not in backers and (not backers or one.ruling.contradicts >= DISPUTING)]
+    verdict: Verdict = "disputed" if backers and opponents else "supported" if backers else "contradicted"
+    chances = [one.ruling.supports for one in backers] or [one.ruling.contradicts for one in opponents]
+    chance = 0.0 if verdict == "disputed" else max(chances)
     certainty: Certainty = "high" if chance >= HIGH_CHANCE else "medium" if chance >= MEDIUM_CHANCE else "low"
-    evidence = (*sides[0], *sides[1], *past)
-    return Decision(verdict, evidence, certainty, count_origins(sides[0]), count_origins(sides[1]), tuple(notes))
-
-
-def _held(document: Document, time: Time | None, others: Sequence[Document], context: Context) -> bool:
-    """Whether, of the versions that speak to the claim, this is the one that was in force."""
-
-    def begun(one: Document) -> bool:
-        return time is None or (date_of(one) or "") <= time.last_day
-
-    if any(replaces(other, document, context) and begun(other) for other in others):
-        return False
-    return begun(document) or not any(replaces(document, other, context) for other in others)
+    sides = [
+        with_origins([span for one in side for span in one.evidence], context.text_of) for side in (backers, opponents)
+    ]
+    past = [span for one in taken if one not in current for span in one.evidence]
+    return Assertion(
+        claim.whole,
+        verdict,
+        (*sides[0], *sides[1], *past),
+        certainty,
+        count_origins(sides[0]),
+        count_origins(sides[1]),
+        next(filter(None, (one.ruling.correction for one in opponents)), None),
+        tuple(dict.fromkeys(filter(None, (_replaced(one, context) for one in documents)))),
+    )
 
 
 def _replaced(document: Document, context: Context) -> str | None:

@@ -1,7 +1,9 @@
 """Versions of one document, told apart from documents that merely share a title or a template."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import PurePath
 
 from workstation.core.claims import Successor
@@ -19,9 +21,11 @@ from workstation.text.words import content_words, plain_words, stems_of
 HEAD = 300
 # How much of two texts is compared.
 COMPARED = 6000
-NAMESAKES = 12
+# Each is compared with so many namesakes on either side of it. Of more namesakes than the second figure, the
+# versions are taken from their names and properties, and their texts are not opened for that.
+NEIGHBOURS, READ_FOR_A_VERSION = 12, 100
 
-_VERSION = re.compile(r"(?<![^\W_])(?:v|ver|version|rev|revision|issue|edition)\.?:?\s?(\d{1,2}(?:\.\d+)*)\b", re.I)
+_VERSION = re.compile(r"(?<![^\W_])(?:v|ver|version|rev|revision|issue|edition)\.?:?\s?(\d{1,3}(?:\.\d+)*)\b", re.I)
 _OF_ANOTHER = re.compile(r"\b(?:supersed|replac|previous)", re.IGNORECASE)
 _NOT_IN_FORCE = re.compile(r"\b(?:draft|proposed|rejected|withdrawn|deferred|unapproved)\b", re.IGNORECASE)
 # Each of these records one occasion or period, so the next one does not replace it.
@@ -54,22 +58,46 @@ def is_in_force(document: Document) -> bool:
     return not _NOT_IN_FORCE.search(labels.replace("_", " "))
 
 
-def next_version(document: Document, catalogue: Catalogue) -> Successor | None:
+def later_versions(document: Document, catalogue: Catalogue) -> dict[str, Successor]:
+    """The next version of each document in this one's line, by its id. The line is the catalogue's, however long."""
     title = bare_title(document)
     if not content_words(title) or document.meta.format in ("eml", "mbox", "msg", "mail"):
-        return None
+        return {}
     names = [_undated(title), *(" ".join(code) for code in own_codes(document)[:1])]
-    namesakes = {one.id: one for name in names for one in catalogue.named(name, limit=NAMESAKES)}
+    namesakes = {one.id: one for name in names for one in catalogue.named(name, limit=catalogue.size())}
     others = [one for one in namesakes.values() if one.version != document.version and _same_name(one, document)]
     if not others:
-        return None
-    own = _edition(document, catalogue)
-    editions = [_edition(one, catalogue) for one in others if is_in_force(one)]
-    later = [(edition, reason) for edition in editions if (reason := _follows(edition, own))]
-    if not later:
-        return None
-    edition, reason = min(later, key=lambda one: (one[0].version, one[0].date or ""))
-    return Successor(edition.document.location, edition.document.id, f"{edition.document.name} is {reason}")
+        return {}
+    edition = cache(lambda one: _edition(one, catalogue))
+    is_few = len(others) <= READ_FOR_A_VERSION
+    line = sorted(
+        (document, *others), key=lambda one: (edition(one).version if is_few else _labelled(one), date_of(one) or "")
+    )
+
+    def link(pairs: Iterator[tuple[int, int]]) -> tuple[int, int, str] | None:
+        tried = ((a, b, _follows(edition(line[b]), edition(line[a]))) for a, b in pairs if is_in_force(line[b]))
+        return next(((a, b, reason) for a, b, reason in tried if reason), None)
+
+    links, newest = [], line.index(document)
+    oldest, seen = newest, {newest}
+    while found := link((newest, n) for n in _near(newest, len(line), 1) if n not in seen):
+        links.append(found)
+        seen.add(newest := found[1])
+    while found := link((n, oldest) for n in _near(oldest, len(line), -1) if n not in seen):
+        links.append(found)
+        seen.add(oldest := found[0])
+    return {line[a].id: Successor(line[b].location, line[b].id, f"{line[b].name} is {why}") for a, b, why in links}
+
+
+def _near(at: int, size: int, way: int) -> list[int]:
+    """The places around one in a line, those that lie this way first. Undated drafts may stand on the wrong side."""
+    places = (at + side * step for side in (way, -way) for step in range(1, NEIGHBOURS + 1))
+    return [n for n in places if 0 <= n < size]
+
+
+def _labelled(document: Document) -> Version:
+    fields = " ".join(f"{name} {value}" for name, value in document.meta.fields.items() if _VERSION.match(f"{name} 1"))
+    return version_of(fields) or version_of(document.meta.title) or version_of(document.name.replace("_", " "))
 
 
 def _undated(title: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workstation.core.documents import Document, Hit, Passage
 from workstation.evidence.cells import in_the_right_column
-from workstation.evidence.timeline import successors_of, takes_effect
+from workstation.evidence.timeline import held_then, takes_effect
 from workstation.research.bench import Workbench
 from workstation.research.figures import measure_of
 from workstation.research.narrowing import Ranked
@@ -30,17 +30,9 @@ OF_THE_MEASURE = 0.7
 
 def in_force(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
     """Without the versions that another one here has replaced, now or at the time asked about."""
-    then = next((time.last_day for time in reversed(work.question.times) if time.year), None)
-    here = {one.sentence.document.id: one.sentence.document for one in ranked}
-    context, dropped = bench.context, set[str]()
-
-    def had_begun(document: Document) -> bool:
-        return then is None or (date_of(document) or "") <= then
-
-    for old in here.values() if not work.scope.strict else ():
-        for new in filter(None, (here.get(str(one.document_id)) for one in successors_of(old, context))):
-            dropped.add(old.id if had_begun(new) else new.id)
-    return [one for one in ranked if one.sentence.document.id not in dropped] or list(ranked)
+    here, context = list(dict.fromkeys(one.sentence.document for one in ranked)), bench.context
+    held = {one.id for one in here if work.scope.strict or held_then(one, work.question.then, here, context)}
+    return [one for one in ranked if one.sentence.document.id in held] or list(ranked)
 
 
 def of_the_named(work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:

@@ -12,6 +12,7 @@ from workstation.core.scorers import LanguageModel, Scorers
 from workstation.core.settings.load import Settings
 from workstation.evidence.context import Context
 from workstation.evidence.succession import find_successors
+from workstation.evidence.timeline import is_versioned
 from workstation.research.scope import is_title_of
 from workstation.research.vectors import Compass
 from workstation.roles.prompted.calls import Caller
@@ -83,13 +84,8 @@ class Workbench:
             seen.add(document_id)
         return document_id
 
-    def line_of(self, document_id: str) -> set[str]:
-        """The known versions of a document, itself included."""
-        latest = self.latest(document_id)
-        return {latest, document_id, *(old for old in self.successors if self.latest(old) == latest)}
-
     def is_versioned(self, document: Document) -> bool:
-        return document.id in self.successors or any(one.document_id == document.id for one in self.successors.values())
+        return is_versioned(document, self.context)
 
     def _may_replace(self, successor: Successor, old: str) -> bool:
         """A page from outside cannot declare one of the user's files out of date."""

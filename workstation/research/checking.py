@@ -1,32 +1,30 @@
-"""Checks one claim, or each sentence of a draft, against a body of documents."""
+"""Checks a claim against a body of documents. It is supported only if each of its assertions is."""
 
-import re
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from typing import Any
 
-from ingest.document import Document as Draft
-from ingest.sentences import split_sentences
-from workstation.core.claims import Certainty, Evidence, Verdict
-from workstation.core.documents import Document, Passage
+from workstation.core.claims import CERTAINTY_VALUE, Certainty, Evidence, Verdict
+from workstation.core.documents import Document, Hit, Passage
 from workstation.evidence.context import Context
 from workstation.evidence.succession import find_successors
-from workstation.evidence.timeline import successors_of
-from workstation.evidence.verdicts import rule_on
+from workstation.evidence.timeline import held_then, line_of
+from workstation.evidence.verdicts import Assertion, rule_on
+from workstation.research.narrowing import rank
 from workstation.runs.budget import Usage
 from workstation.runs.numbering import number_sources
 from workstation.runs.result import Source, evidence_json
 from workstation.sources.shelf import Shelf
-from workstation.text.names import names_in
-from workstation.text.words import content_words
+from workstation.text.clauses import clauses_of
+from workstation.text.questions import parse_question
 
-SEARCHED = 14
-READ = 8
-# Fewer content words than this make a greeting or a label, not a claim.
-SHORTEST_CLAIM = 3
+SEARCHED = 12
+PER_VERSION = 2
+# The claim's verdict is the first of these that one of its assertions has.
+WORST_FIRST: tuple[Verdict, ...] = ("contradicted", "disputed", "not_found", "supported")
 
-_PRONOUN = re.compile(r"^(?:(It|He|She|They)|Its|His|Her|Their)\b(?! (?:is|was) \w+ (?:that|to)\b)")
+LeaveOut = Callable[[Document], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +40,10 @@ class Check:
     notes: tuple[str, ...]
     sources: tuple[Source, ...]
     usage: Usage
+    parts: tuple[Assertion, ...] = ()
+    """Each thing that the claim asserts, with a verdict of its own."""
+    span: tuple[int, int] | None = None
+    """Where a draft's text has the sentence."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -50,52 +52,65 @@ class Check:
             "certainty": self.certainty,
             "origins": {"supporting": self.supporting, "contradicting": self.contradicting},
             "evidence": [evidence_json(self.sources, evidence) for evidence in self.evidence],
+            "parts": [
+                {
+                    "text": part.words,
+                    "verdict": part.verdict,
+                    "correction": part.correction and dict(zip(("claim", "source"), part.correction, strict=True)),
+                    "evidence": [evidence_json(self.sources, evidence) for evidence in part.evidence],
+                }
+                for part in self.parts
+            ],
             "notes": list(self.notes),
             "sources": [source.to_json() for source in self.sources],
             "usage": asdict(self.usage),
         }
 
 
-def check_claim(
-    claim: str, shelf: Shelf, context: Context, *, leave_out: Callable[[Document], bool] = lambda _: False
-) -> Check:
-    """The usage leaves out the language model, which the caller counts."""
-    started = time.monotonic()
-    found = [hit.passage for hit in shelf.search(claim, limit=SEARCHED) if not leave_out(hit.passage.document)]
-    passages = _most_relevant(claim, found, context)
-    documents = list({passage.document.id: passage.document for passage in passages}.values())
-    context = replace(context, successors=find_successors(documents, shelf))
-    newer = {one.document_id for document in documents for one in successors_of(document, context)}
-    unread = sorted(filter(None, newer - {document.id for document in documents}))
-    for document_id in unread:
-        hits = shelf.search(claim, documents=[document_id], limit=2)
-        passages += [hit.passage for hit in hits if not leave_out(hit.passage.document)]
-    ruling = rule_on(claim, passages, context)
-    quoted = [evidence.passage for evidence in ruling.evidence]
-    sources = number_sources([*quoted, *passages], ruling.evidence, context.successors)
-    usage = Usage(cycles=1, queries=1 + len(unread), seconds=round(time.monotonic() - started, 2))
-    origins = ruling.supporting, ruling.contradicting
-    return Check(claim, ruling.verdict, ruling.certainty, ruling.evidence, *origins, ruling.notes, sources, usage)
+def check_claim(claim: str, shelf: Shelf, context: Context, *, leave_out: LeaveOut = lambda _: False) -> Check:
+    """The usage has only the queries. The caller counts the time and the language model."""
+    parts: list[Assertion] = []
+    passages: list[Passage] = []
+    queries, passages_of = 0, cache(shelf.passages)
+    for clause in clauses_of(claim):
+        hits, context, sent = _search(clause.statement, shelf, context, leave_out)
+        ranked = [(one.sentence, one.merit) for one in rank(clause.statement, hits, context.scorers, passages_of)]
+        parts.append(replace(rule_on(clause.statement, ranked, context), words=clause.words))
+        passages += [hit.passage for hit in hits]
+        queries += sent
+    verdict = next(one for one in WORST_FIRST if any(part.verdict == one for part in parts))
+    deciding = [part for part in parts if part.verdict == verdict]
+    evidence = tuple(dict.fromkeys(one for part in (*deciding, *parts) for one in part.evidence))
+    return Check(
+        claim,
+        verdict,
+        _certainty(verdict, deciding),
+        evidence,
+        min(part.supporting for part in parts),
+        max(part.contradicting for part in parts),
+        tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        number_sources([*(one.passage for one in evidence), *passages], evidence, context.successors),
+        Usage(cycles=1, queries=queries),
+        tuple(parts),
+    )
 
 
-def _most_relevant(claim: str, passages: list[Passage], context: Context) -> list[Passage]:
-    if len(passages) <= READ:
-        return passages
-    scores = context.scorers.rerank(claim, [passage.in_context for passage in passages])
-    return [passage for _, passage in sorted(zip(scores, passages, strict=True), key=lambda one: -one[0])][:READ]
+def _search(statement: str, shelf: Shelf, context: Context, leave_out: LeaveOut) -> tuple[list[Hit], Context, int]:
+    """The best hits first, with those in the versions that held; the context with their successors; the queries."""
+    found = [hit.passage for hit in shelf.search(statement, limit=SEARCHED) if not leave_out(hit.passage.document)]
+    documents = list(dict.fromkeys(passage.document for passage in found))
+    context = replace(context, successors={**context.successors, **find_successors(documents, shelf)})
+    then, unread = parse_question(statement).then, list[Document]()
+    for ids in dict.fromkeys(tuple(sorted(line_of(one.id, context))) for one in documents):
+        line = [shelf.document(one) for one in ids]
+        unread += [one for one in line if one not in documents and held_then(one, then, line, context)]
+    for document in (one for one in unread if not leave_out(one)):
+        found += [hit.passage for hit in shelf.search(statement, documents=[document.id], limit=PER_VERSION)]
+    hits = map(Hit, found, context.scorers.rerank(statement, [passage.in_context for passage in found]))
+    return sorted(hits, key=lambda hit: -hit.score), context, 1 + len(unread)
 
 
-def claims_in(draft: Draft) -> Iterator[str]:
-    """The sentences and rows that assert something. An opening "It" or "She" becomes the name last met."""
-    for passage in draft.passages:
-        if passage.role not in ("body", "table"):
-            continue
-        subject = None
-        for start, end in split_sentences(passage.text):
-            sentence = " ".join(passage.text[start:end].lstrip("-*• ").split())
-            is_heading = sentence in (draft.meta.title, *passage.place.headings) and not sentence.endswith(".")
-            if subject and (pronoun := _PRONOUN.match(sentence)):
-                sentence = subject + ("" if pronoun[1] else "'s") + sentence[pronoun.end() :]
-            subject = next(iter(names_in(sentence)), None)
-            if not is_heading and not sentence.endswith(("?", ":")) and len(content_words(sentence)) >= SHORTEST_CLAIM:
-                yield sentence
+def _certainty(verdict: Verdict, deciding: Sequence[Assertion]) -> Certainty | None:
+    """One sure contradiction is enough, and support is as sure as its weakest part."""
+    labels = sorted((part.certainty for part in deciding if part.certainty), key=CERTAINTY_VALUE.__getitem__)
+    return labels[-1 if verdict == "contradicted" else 0] if labels else None

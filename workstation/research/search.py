@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from workstation.core.documents import Hit, Passage
+from workstation.evidence.timeline import held_then, line_of
 from workstation.research.bench import Workbench
 from workstation.research.queries import is_repeat, wording
 from workstation.research.scope import titled
@@ -23,6 +24,8 @@ AT_A_LOSS = -7.0
 PER_NAMED_DOCUMENT = 2
 PER_LEAD = 3
 CHECKED_FOR_SUCCESSORS = 6
+# Of a longer line of versions, only the one that held is searched: the others would crowd it out.
+FEW_VERSIONS = 3
 
 
 def search(bench: Workbench, state: State, work: Work) -> Work:
@@ -70,10 +73,13 @@ def _successor_query(bench: Workbench, work: Work) -> Query | None:
 def _undated_query(bench: Workbench, work: Work) -> Query | None:
     """A rule does not name each month in which it holds, so its versions are searched without the question's date."""
     best = dict.fromkeys(hit.passage.document for hit in work.hits[:CHECKED_FOR_SUCCESSORS])
-    line = {one for document in best if bench.is_versioned(document) for one in bench.line_of(document.id)}
-    if not line or work.scope.strict or not any(time.year for time in work.question.times):
+    then, context = work.question.then, bench.context
+    ids = {one for document in best if bench.is_versioned(document) for one in line_of(document.id, context)}
+    if not ids or not then or work.scope.strict:
         return None
-    query = Query(without_times(wording(bench, work)), work.id, "follow", bench.private, tuple(sorted(line)))
+    line = [bench.shelf.document(one) for one in sorted(ids)]
+    wanted = (one.id for one in line if len(line) <= FEW_VERSIONS or held_then(one, then, line, context))
+    query = Query(without_times(wording(bench, work)), work.id, "follow", bench.private, tuple(wanted))
     return None if is_repeat(query, work.sent) else query
 
 

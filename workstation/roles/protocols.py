@@ -61,6 +61,10 @@ class Ruling:
 
     supports: float = 0.0
     contradicts: float = 0.0
+    ids: tuple[int, ...] = ()
+    """Where the premise is sentences, the positions of those that do."""
+    correction: tuple[str, str] | None = None
+    """A figure or date that the statement has wrong, and the premise's own."""
 
     @property
     def stance(self) -> Stance:
@@ -96,7 +100,14 @@ class Judge(Protocol):
     def decide(self, question: str, sentences: Sequence[Sentence]) -> Pick:
         """The answer to a closed question is "Yes" or "No"."""
 
-    def rule(self, statement: str, premise: str) -> Ruling: ...
+    def rule(self, statement: str, premise: str) -> Ruling:
+        """For two short texts, such as a written sentence and its source."""
+
+    def verify(self, statement: str, sentences: Sequence[Sentence]) -> Ruling:
+        """For a user's claim, and the best sentences of one document, the most telling first."""
+
+    def asserts(self, sentence: str) -> bool:
+        """Whether there is anything to check, and not only an opinion or a transition."""
 
 
 class Writer(Protocol):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from workstation.text.times import find_times
+from workstation.text.times import Time, find_times
 
 # A rounded figure agrees with an exact one, but "2 million" is not "2.4 million".
 ROUNDING_LIMIT = 0.05
@@ -45,7 +45,7 @@ _MEASURES = {
     "volume": ["litre=1,liter,l,L", "ml=0.001,mL,millilitre", "m³=1000,m3,cubic metre,cubic meter", "gallon=3.785"],
     "energy": ["kWh=1", "MWh=1e3", "GWh=1e6", "TWh=1e9"],
     "power": ["kW=1,kilowatt", "W=0.001,watt", "MW=1e3,megawatt", "GW=1e6,gigawatt"],
-    "data": ["MB=1,megabyte", "kB=0.001,KB,kilobyte", "GB=1e3,gigabyte", "TB=1e6,terabyte"],
+    "data": ["MB=1,megabyte", "kB=0.001,KB,kilobyte", "GB=1e3,gigabyte", "TB=1e6,terabyte", "PB=1e9,petabyte"],
     "speed": ["km/h=1,kph", "mph=1.609344"],
     "temperature": ["°C=1,degree,°"],
     "°F": ["°F=1"],
@@ -84,6 +84,12 @@ _QUANTITY = re.compile(
     rf"(?: dozen| hundred(?: (?:and )?{_SMALL})?)?)))"
     r"(?P<close>\))?(?:\s?(?P<scale>(?i:thousand|million|billion|trillion|lakh|crore|bn|mn|mio|tn|mm|[kmb]))(?![\w²³/]))?"
     rf"(?:[\s-]?(?P<unit>{_UNIT})(?![\w²³]))?(?(open)(?(close)|(?P<close_last>\))?))"
+)
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+# "The first three quarters of the year" is a period.
+_FRACTION = re.compile(
+    r"(?i)(?<!first )(?<!last )(?<!second )(?<!past )(?<!the )\b(?:(?P<count>a|one|two|three|four|nine)[- ]"
+    r"(?P<part>third|quarter|fifth|tenth)s?|half)(?: (?:of )?a (?P<scale>million|billion)\b|(?= of (?!an? |\d{4}\b)))"
 )
 _ROUGHLY = re.compile(
     r"(?:about|around|approximately|approx\.?|roughly|nearly|almost|some|circa|over|more than|just under|~)\s*$", re.I
@@ -155,13 +161,19 @@ def dimension_of(word: str) -> str:
 @lru_cache(maxsize=8192)
 def _find(text: str) -> tuple[Quantity, ...]:
     times = find_times(text)
-    found = []
+    found = [_fraction(match) for match in _FRACTION.finditer(text)]
+    taken: list[Time | Quantity] = [*times, *found]
     for match in _QUANTITY.finditer(text):
         at = match.start("digits") if match["digits"] else match.start("words")
-        in_date = any(time.start <= at < time.end for time in times)
-        if not in_date and (quantity := _read(match)):
+        if not any(one.start <= at < one.end for one in taken) and (quantity := _read(match)):
             found.append(quantity)
-    return tuple(found)
+    return tuple(sorted(found, key=lambda one: one.start))
+
+
+def _fraction(match: re.Match[str]) -> Quantity:
+    share = _from_words(match["count"] or "a") / _PARTS[(match["part"] or "half").lower()]
+    value = share * (SCALES[match["scale"].lower()] if match["scale"] else 100)
+    return Quantity(*match.span(), value, "" if match["scale"] else "%", ROUNDING_LIMIT * value)
 
 
 def _read(match: re.Match[str]) -> Quantity | None:

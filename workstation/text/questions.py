@@ -72,6 +72,11 @@ class Question:
         return periods_in(self.masked) or (periods_in(self.aside) if is_past(self.masked) else ())
 
     @property
+    def then(self) -> str | None:
+        """The last day of the time asked about, if that has a year."""
+        return next((time.last_day for time in reversed(self.times) if time.year), None)
+
+    @property
     def words(self) -> frozenset[str]:
         return frozenset(content_words(self.text))
 

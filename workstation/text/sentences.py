@@ -58,6 +58,10 @@ class Sentence:
         return said if not self.speaker or said.startswith(self.speaker) else f"{self.speaker}: {said}"
 
     @property
+    def with_lead_in(self) -> str:
+        return f"{flat(self.lead_in)} {self.text}" if self.lead_in else self.text
+
+    @property
     def where(self) -> str:
         """Title, headings, caption and date."""
         context, date = context_of(self.passage), date_of(self.document)

@@ -17,6 +17,7 @@ STOP_WORDS = frozenset(
     whom whose why will with within without would yet you your yours""".split()  # noqa: SIM905
 )
 
+_NOUNS = ("children", "death", "feet", "growth", "men", "people", "women", "birth")
 # A stemmer cannot join these, and questions use the base form where documents use the past.
 _IRREGULAR = {
     form: forms.split("/")[0]
@@ -29,6 +30,8 @@ _IRREGULAR = {
     born/birth""".split()  # noqa: SIM905
     for form in forms.split("/")
 }
+IRREGULAR_FORMS = tuple(form for form, base in _IRREGULAR.items() if form != base and form not in _NOUNS)
+"""Past forms of verbs that do not end in "ed"."""
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 

@@ -24,14 +24,18 @@ Row = tuple[Claim, list[int]]
 def render(run: Run) -> bytes:
     page = _Page(run)
     body = [*map(page.section, run.sections), page.grids(), page.references()]
-    style = files("workstation.report.exports").joinpath("page.css").read_text(encoding="utf-8")
+    return whole_page(run.question, byline(run), body)
+
+
+def whole_page(title: str, subtitle: str, body: Sequence[str], more_style: str = "") -> bytes:
+    style = files("workstation.report.exports").joinpath("page.css").read_text(encoding="utf-8") + more_style
     head = (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         '<meta http-equiv="x-dns-prefetch-control" content="off">\n<meta name="referrer" content="no-referrer">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{_text(run.question, 120)}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<main>",
-        f'<h1 dir="auto">{_text(run.question)}</h1>\n<p class="byline">{_text(byline(run))}</p>',
+        f"<title>{_text(title, 120)}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<main>",
+        f'<h1 dir="auto">{_text(title)}</h1>\n<p class="byline">{_text(subtitle)}</p>',
     )
     return "\n".join((*head, *filter(None, body), "</main>\n</body>\n</html>\n")).encode()
 

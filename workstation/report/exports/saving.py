@@ -4,14 +4,16 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from ingest.document import Document as Draft
 from workstation.core.errors import UsageError, WorkstationError
 from workstation.report.markdown import short_name
+from workstation.research.checking import Check
 from workstation.runs.result import Line, Run, Section
 
 # Each names a module here with `render(run) -> bytes`, which is imported only when it is used.
@@ -24,6 +26,8 @@ FORMATS = {
     ".json": "data",
     ".bib": "bibtex",
 }
+# Likewise for a checked draft, with `render(path, draft, checks)`.
+MARKED = {".docx": "marked_word", ".html": "marked_page", ".htm": "marked_page"}
 
 
 def export(run: Run, path: Path, changed: Mapping[str, str]) -> Path:
@@ -38,7 +42,27 @@ def export(run: Run, path: Path, changed: Mapping[str, str]) -> Path:
             Line(f"{short_name(file)} {what}. Its quotations are as they were then.") for file, what in changed.items()
         )
         run = replace(run, sections=(*run.sections, Section("Since this run", tuple(lines))))
-    content = import_module(f"workstation.report.exports.{FORMATS[suffix]}").render(run)
+    return _save(path, import_module(f"workstation.report.exports.{FORMATS[suffix]}").render(run))
+
+
+def require_place_for_findings(draft: Path, path: Path) -> None:
+    if path.suffix.lower() not in MARKED:
+        raise UsageError(f"The findings cannot be saved as {path.name}.", "End the name with .docx or .html.")
+    if _is_same(path, str(draft)):
+        raise UsageError(f"{path} is the draft itself.", "Choose another name.")
+    if not path.parent.is_dir():
+        raise WorkstationError(f"There is no folder {path.parent}.", "Create it, or choose another.")
+
+
+def save_findings(source: Path, draft: Draft, checks: Sequence[Check], path: Path) -> Path:
+    require_place_for_findings(source, path)
+    if any(_is_same(path, one.document.path) for check in checks for one in check.sources):
+        raise UsageError(f"{path} is one of the sources.", "Choose another name.")
+    module = import_module(f"workstation.report.exports.{MARKED[path.suffix.lower()]}")
+    return _save(path, module.render(source, draft, checks))
+
+
+def _save(path: Path, content: bytes) -> Path:
     try:
         _write_whole(Path(os.path.realpath(path)), content)
     except FileNotFoundError as error:

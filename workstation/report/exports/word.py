@@ -21,7 +21,7 @@ from workstation.report.exports.citing import Footnote, byline, footnotes, link_
 from workstation.report.markdown import describe_source
 from workstation.runs.result import Line, Run, Section
 
-_NOT_IN_XML = re.compile("[\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\ufffe\uffff]")
 _RAISED = '<w:rPr><w:rStyle w:val="FootnoteReference"/></w:rPr>'
 _COLUMN_WIDTHS = Inches(1.8), Inches(4.2)
 
@@ -124,4 +124,4 @@ def _hyperlink(part: Part, address: str) -> str:
 
 
 def _text(text: str) -> str:
-    return _NOT_IN_XML.sub("", one_line(text))
+    return NOT_IN_XML.sub("", one_line(text))

@@ -5,17 +5,20 @@ import re
 from collections.abc import Sequence
 
 from workstation.core.scorers import Scorers
+from workstation.roles.built_in import claims
+from workstation.roles.built_in.kinds import is_remark
 from workstation.roles.built_in.reader import UNLIKELY
 from workstation.roles.protocols import CONTRADICTED, Pick, Ruling
 from workstation.roles.sureness import Signs, clamp, closeness, log_odds, sureness
 from workstation.text.answers import among, names_stand_in
+from workstation.text.figures import in_notation_of, unmet
 from workstation.text.language import can_check, language_of
 from workstation.text.names import name_stems, proper_names
 from workstation.text.quantities import CURRENCIES, Quantity, comparable, find_quantities, same_amount
 from workstation.text.questions import parse_question
 from workstation.text.sentences import Sentence, in_order, set_out
-from workstation.text.times import find_times, years_in
-from workstation.text.words import stems_of
+from workstation.text.times import WEEKDAYS, Time, find_times, years_in
+from workstation.text.words import plain_words, stems_of
 
 CLOSED = "Text: {text}\n\nQuestion: {question}\n\nAnswer yes or no."
 # Given more sentences than these, the small models are right less often.
@@ -88,6 +91,34 @@ class BuiltInJudge:
             return Ruling(supports / total, max(contradicts / total, CONTRADICTED) if by_figures else 0.0)
         return Ruling(supports / total, contradicts / total)
 
+    def verify(self, statement: str, sentences: Sequence[Sentence]) -> Ruling:
+        return self.conclude(statement, sentences, *self.chances(statement, sentences))
+
+    def chances(self, statement: str, sentences: Sequence[Sentence]) -> tuple[float, float]:
+        """That the sentences support the statement, and that they contradict it, before code has had its say."""
+        signs = claims.signs_of(statement, sentences, self._scorers)
+        return sureness("supports", signs), sureness("contradicts", signs)
+
+    def conclude(self, statement: str, sentences: Sequence[Sentence], supports: float, contradicts: float) -> Ruling:
+        """Whatever a model finds, a figure that the sentences lack is not supported."""
+        scorers, premise = self._scorers, claims.premise_of(statement, sentences)
+        if all(about_something_else(statement, text) for text in (premise, *(one.in_context for one in sentences))):
+            return Ruling()
+        is_supported, lacking = Ruling(supports, contradicts).stance == "supports", unmet(statement, premise)
+        if (lacking or not is_supported) and (found := claims.wrong_figure(statement, sentences, scorers)):
+            return Ruling(0.0, max(contradicts, claims.PLAINLY), (found[0],), (found[1].was, found[1].now))
+        # "Two founders" may be borne out by two names, and a year by "last spring".
+        if is_supported and not any(_is_exact(one, statement) for one in lacking):
+            return Ruling(supports, contradicts, claims.backing(statement, sentences, scorers))
+        ids = claims.opposing(statement, sentences, scorers)
+        if contradicts < CONTRADICTED or _contradiction_in_figures(statement, sentences[ids[0]].in_context) is False:
+            return Ruling()
+        return Ruling(0.0, contradicts, ids)
+
+    def asserts(self, sentence: str) -> bool:
+        has_figure = find_quantities(sentence) or find_times(sentence)
+        return bool(has_figure) or not is_remark(parse_question(sentence), self._scorers)
+
 
 def yes_or_no(ids: tuple[int, ...], yes: float, settled: float) -> Pick:
     """However surely the sentences settle it, the answer is no surer than the way in which they do."""
@@ -98,7 +129,10 @@ def about_something_else(statement: str, premise: str) -> bool:
     """Models call two sites' or two years' figures a contradiction. Code knows better."""
     counts = any(comparable(a, b) for a in find_quantities(statement) for b in find_quantities(premise))
     years, other_years = years_in(statement), years_in(premise)
-    if counts and years and other_years and not years & other_years:
+    days, other_days = (set(plain_words(text)) & set(WEEKDAYS) for text in (statement, premise))
+    if counts and any(
+        ours and theirs and not ours & theirs for ours, theirs in ((years, other_years), (days, other_days))
+    ):
         return True
     missing = [not name_stems(name) & stems_of(premise) for name in proper_names(statement)]
     has_own = any(not name_stems(name) & stems_of(statement) for name in proper_names(premise))
@@ -112,16 +146,6 @@ def other_figure(statement: str, premise: str) -> bool:
         any(comparable(one, other) for other in amounts) and not among(one, amounts)
         for one in find_quantities(statement)
     ) or any(times and not any(one.agrees(other) for other in times) for one in find_times(statement))
-
-
-def in_notation_of(source: str, sentence: str) -> str:
-    """The sentence with its amounts spelt as the source spells them. A model cannot convert."""
-    given = find_quantities(source)
-    for amount in reversed(find_quantities(sentence)):
-        same = (one for one in given if bool(one.unit) == bool(amount.unit) and same_amount(amount, one))
-        if (one := next(same, None)) and not _BOUND.search(sentence):
-            sentence = sentence[: amount.start] + source[one.start : one.end] + sentence[amount.end :]
-    return sentence
 
 
 def _contradiction_in_figures(statement: str, premise: str) -> bool | None:
@@ -138,6 +162,10 @@ def _contradiction_in_figures(statement: str, premise: str) -> bool | None:
     plain = len(amounts) == len(alike) == 1 and not _BOUND.search(f"{statement} {premise}")
     same_thing = share >= SAME_MEASURE and bool(named) and names_stand_in(statement, premise)
     return True if plain and same_thing and not same_amount(amounts[0], alike[0]) else None
+
+
+def _is_exact(figure: Quantity | Time, statement: str) -> bool:
+    return bool(figure.day) if isinstance(figure, Time) else any(map(str.isdigit, statement[figure.start : figure.end]))
 
 
 def _alike(a: Quantity, b: Quantity) -> bool:

@@ -1,4 +1,4 @@
-"""Tells what kind of answer a question wants, by its likeness to the examples in `examples.toml`."""
+"""Tells what kind of answer a question wants, or whether a sentence is a remark, by its likeness to examples."""
 
 import re
 import tomllib
@@ -16,8 +16,9 @@ from workstation.text.words import STOP_WORDS, plain_words
 # Kernel ridge regression. The embedder hears a question's subject more than its form, so the words weigh more, and
 # of them the opening ones. `test_kinds.py` holds each example out in turn.
 MEANING, OPENING, RIDGE = 0.25, 2, 0.2
-# A look-up that is taken for a survey gets no answer, so these kinds must lead by this much.
-HANDICAP = {"survey": 0.2, "documents": 0.2}
+# A look-up that is taken for a survey gets no answer, nor a fact that is taken for a remark a check. So these
+# kinds must lead by this much.
+HANDICAP = {"survey": 0.2, "documents": 0.2, "remark": 0.1}
 
 # Only a direct question has its verb before its subject, wherever in the sentence it begins.
 _ASKS_OPENLY = re.compile(
@@ -26,8 +27,8 @@ _ASKS_OPENLY = re.compile(
 
 
 class Kinds:
-    def __init__(self, scorers: Scorers) -> None:
-        examples = tomllib.loads(files(__package__).joinpath("examples.toml").read_text("utf-8"))
+    def __init__(self, scorers: Scorers, file: str = "examples.toml") -> None:
+        examples = tomllib.loads(files(__package__).joinpath(file).read_text("utf-8"))
         self.names = list(examples)
         self.examples = [(text, kind) for kind, lines in examples.items() for text in lines.strip().splitlines()]
         self._known = {word for text, _ in self.examples for word in _words(text)} | STOP_WORDS
@@ -63,17 +64,26 @@ class Kinds:
         )
 
 
-_LEARNT: WeakKeyDictionary[Scorers, Kinds] = WeakKeyDictionary()
+_LEARNT: WeakKeyDictionary[Scorers, dict[str, Kinds]] = WeakKeyDictionary()
+
+
+def _rank(text: str, scorers: Scorers, file: str = "examples.toml") -> list[str]:
+    learnt = _LEARNT.setdefault(scorers, {})
+    if file not in learnt:
+        learnt[file] = Kinds(scorers, file)
+    return learnt[file].rank(text, scorers)
+
+
+def is_remark(sentence: Question, scorers: Scorers) -> bool:
+    return _rank(sentence.skeleton, scorers, "remarks.toml")[0] == "remark"
 
 
 def kinds_of(question: Question, scorers: Scorers) -> list[str]:
     """Every kind, the likeliest first."""
-    if scorers not in _LEARNT:
-        _LEARNT[scorers] = Kinds(scorers)
-    kinds, text = _LEARNT[scorers].rank(question.skeleton, scorers), question.skeleton
+    kinds, text = _rank(question.skeleton, scorers), question.skeleton
     # A short remark before the question may describe what it then asks about.
     is_short = question.aside and len(question.whole.split()) <= A_SITUATION
-    if is_short and kinds[0] == "fact" and _LEARNT[scorers].rank(question.whole, scorers)[0] == "chain":
+    if is_short and kinds[0] == "fact" and _rank(question.whole, scorers)[0] == "chain":
         return sorted(kinds, key=lambda kind: kind != "chain")
     # Where grammar settles whether a question is closed, the examples do not.
     is_keywords = not re.search(rf"(?i)\b(?:{AUXILIARY}|am|to|if|whether|any)\b", text)

@@ -63,6 +63,24 @@ class PromptedJudge:
         chance = self._chance(prompts.CONTRADICTS, statement, premise)
         return ruling if chance is None else Ruling(ruling.supports, chance)
 
+    def verify(self, statement: str, sentences: Sequence[Sentence]) -> Ruling:
+        chances = self.built_in.chances(statement, sentences)
+        if signs := self.signs_of(statement, sentences, chances):
+            chances = sureness("model_supports", signs), sureness("model_contradicts", signs)
+        return self.built_in.conclude(statement, sentences, *chances)
+
+    def signs_of(self, statement: str, sentences: Sequence[Sentence], built_in: tuple[float, float]) -> Signs:
+        """The built-in Judge's chances are the second witness. Empty if the model gave no reply."""
+        signs = dict(zip(("supports", "contradicts"), map(second_opinion, built_in), strict=True))
+        for name, task in (("all_of_it", prompts.ALL_OF_IT), ("true", prompts.TRUE)):
+            if not (said := self.caller.say("judge", prompts.about_a_claim(sentences, statement, task))):
+                return {}
+            signs[name] = prompts.lead_of(said)
+        return signs | {"false": max(-signs["true"], 0)}
+
+    def asserts(self, sentence: str) -> bool:
+        return self.built_in.asserts(sentence)
+
     def _chance(self, task: str, statement: str, premise: str) -> float | None:
         text = f"Text: {one_line(premise, LONGEST_PREMISE)}\n\nStatement: {statement}\n{task}"
         said = self.caller.say("judge", Prompt(prompts.RULE_SYSTEM, text, 1))
