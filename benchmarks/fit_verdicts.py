@@ -24,7 +24,7 @@ from workstation.evidence.verdicts import HIGH_CHANCE, MEDIUM_CHANCE
 from workstation.research.checking import SEARCHED
 from workstation.research.narrowing import rank
 from workstation.roles import sureness
-from workstation.roles.built_in.claims import signs_of
+from workstation.roles.built_in.claims import BY_GENERATOR, signs_of
 from workstation.roles.built_in.judge import BuiltInJudge
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.prompted.judge import PromptedJudge
@@ -33,7 +33,7 @@ from workstation.runs.journal import Journal
 from workstation.runs.outbox import Outbox
 
 # What the other claims weigh together, beside those with the verdict. A false "supported" is the worst mistake.
-AGAINST = {"supports": 1.5, "contradicts": 2.2}
+AGAINST = {"supports": 1.5, "contradicts": 2.0}
 # On a few hundred claims these signs get weights that point the wrong way.
 LEFT_OUT = {"model_supports": frozenset({"contradicts", "false"}), "model_contradicts": frozenset({"supports"})}
 VERDICTS = {"supports": "supported", "contradicts": "contradicted"}
@@ -82,6 +82,8 @@ def main() -> None:
         known = (one for one in found if one["verdict"] or stance == "supports")
         rows: list[Row] = [one | {"label": one["verdict"] == verdict} for one in known]
         write({prefix + stance: fit(rows, AGAINST[stance], LEFT_OUT.get(prefix + stance, frozenset()))})
+        if not prefix:
+            write({f"entailment_{stance}": fit(rows, AGAINST[stance], BY_GENERATOR)})
         for least in (HIGH_CHANCE, MEDIUM_CHANCE):
             right = [one["label"] for one in rows if sureness.sureness(prefix + stance, one["signs"]) >= least]
             print(f"{verdict}, from {least}: {sum(right)} of {len(right)} right")

@@ -12,6 +12,8 @@ from workstation.roles.prompted import prompts
 TASKS = {
     "enough": (prompts.ENOUGH, prompts.MENTIONED),
     "read": tuple(prompts.READ.values()),
+    "all_of_it": (prompts.ALL_OF_IT,),
+    "true": (prompts.TRUE,),
     "decide": (prompts.DECIDE,),
     "write": (prompts.WRITE.partition("{")[0],),
 }

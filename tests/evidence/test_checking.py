@@ -9,7 +9,6 @@ from workstation.api.checking import Checker, read_draft
 from workstation.core.errors import UsageError, WorkstationError
 from workstation.core.settings.evidence import EvidenceSettings
 from workstation.evidence.verifying import grounds_of
-from workstation.roles.prompted import judge
 from workstation.roles.protocols import Draft
 from workstation.text.language import NOT_CHECKED
 from workstation.text.sentences import sentences_in
@@ -72,14 +71,54 @@ def test_an_unknown_language_is_not_checked(checker):
     assert (found.verdict, found.notes) == ("not_found", (NOT_CHECKED,))
 
 
-def test_the_model_is_asked_only_about_close_calls_and_cannot_invent_support(shelf, monkeypatch):
-    model = ScriptedModel(rule="Yes")
-    checker = Checker(shelf.view, shelf.scorers, EvidenceSettings(), lambda: model)
-    assert checker.check("Tilverne has 48 employees.").usage.llm_calls == 0
-    monkeypatch.setattr(judge, "CLOSE_CALL", 1.0)
-    found = checker.check("Tilverne employs 84 people.")
-    assert found.verdict == "contradicted"
-    assert found.usage.llm_calls >= 1
+def test_a_model_that_agrees_to_everything_cannot_support_a_wrong_figure(shelf):
+    model = ScriptedModel(all_of_it="Yes", true="Yes")
+    found = Checker(shelf.view, shelf.scorers, EvidenceSettings(), lambda: model).check("Tilverne employs 84 people.")
+    assert (found.verdict, found.parts[0].correction) == ("contradicted", ("84", "48"))
+    assert model.tasks[:2] == ["all_of_it", "true"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict", "parts"),
+    [
+        ("Tilverne employs 48 people and exports its fruit to Norway.", "not_found", ["supported", "not_found"]),
+        ("Tilverne employs 48 people, and the press is never serviced.", "contradicted", ["supported", "contradicted"]),
+        ("Tilverne employs 48 people; the press is serviced each winter.", "supported", ["supported", "supported"]),
+    ],
+)
+def test_a_claim_is_supported_only_if_all_of_it_is(checker, claim, verdict, parts):
+    found = checker.check(claim).to_json()
+    assert (found["verdict"], [part["verdict"] for part in found["parts"]]) == (verdict, parts)
+
+
+TERMS = """# Hire terms
+
+The hirer must not do any of the following:
+
+- light candles in the hall
+- sublet the kitchen
+
+The hirer may bring a caterer. Some rooms have a piano. Of the members, 74% voted for the new rates.
+The archive holds 2.4 PB of recordings.
+"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("The hirer is not allowed to sublet the kitchen.", True),
+        ("The hirer may sublet the kitchen.", False),
+        ("The hirer must bring a caterer.", False),
+        ("All rooms have a piano.", False),
+        ("Three quarters of the members voted for the new rates.", True),
+        ("Half of the members voted for the new rates.", False),
+        ("The archive holds 2,400 TB of recordings.", True),
+        ("The archive holds 240 TB of recordings.", False),
+    ],
+)
+def test_small_words_change_a_verdict_and_notation_does_not(papers, claim, holds):
+    shelf = papers({"terms.md": TERMS})
+    assert (Checker(shelf.view, shelf.scorers, EvidenceSettings()).check(claim).verdict == "supported") is holds
 
 
 def test_a_draft_is_checked_by_sentence_and_is_not_its_own_evidence(papers):

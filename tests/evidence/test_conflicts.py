@@ -133,10 +133,12 @@ def test_as_of_prefers_what_held_then(papers):
 
 
 def test_an_old_fact_that_can_change_carries_a_warning(papers):
-    shelf = papers({"2021.md": HEADS["2021.md"] + " The walled garden was built in 1820."})
+    shelf = papers({"2021.md": HEADS["2021.md"] + " The walled garden was built in 1820. The pond is 3 m deep."})
     assert "5 May 2021" in shelf.assess("Who is the head gardener?").claims[0].notes[0]
     assert shelf.assess("Who is the head gardener?", stale_months=60).claims[0].notes == ()
     assert shelf.assess("When was the walled garden built?").claims[0].notes == ()
+    assert shelf.assess("How deep is the pond?").claims[0].notes == ()
+    assert "5 May 2021" in shelf.assess("How deep is the pond now?").claims[0].notes[0]
 
 
 def test_a_hedge_lowers_certainty(papers):
@@ -152,9 +154,60 @@ def test_repeated_statements_merge_and_opposites_do_not(papers):
         "c.txt": "Cider exports fell by 12% last year.",
     }
     shelf = papers(files)
-    claims = shelf.assess("Give an overview of cider exports.").claims
-    grouped = sorted(sorted(one.passage.document.name for one in claim.evidence) for claim in claims)
-    assert grouped == [["a.txt", "b.txt"], ["c.txt"]]
+    found = shelf.assess("Give an overview of cider exports.")
+    backers = ([one for one in claim.evidence if one.stance == "supports"] for claim in found.claims)
+    assert sorted(sorted(one.passage.document.name for one in own) for own in backers) == [
+        ["a.txt", "b.txt"],
+        ["c.txt"],
+    ]
+    assert [sorted(side.origins for side in one.sides) for one in found.conflicts] == [[1, 2]]
+
+
+APPROVAL = {
+    "finance.md": "# Finance rules\n\nApproval is required for any purchase of seed.",
+    "guide.md": "# Growers' guide\n\nNo approval is needed for a purchase of seed.",
+}
+
+
+@pytest.mark.parametrize("question", ["Do I need approval to buy seed?", "Give an overview of buying seed."])
+def test_a_conflict_in_words_is_shown(papers, question):
+    (conflict,) = papers(APPROVAL).assess(question).conflicts
+    assert sorted(side.evidence[0].passage.document.name for side in conflict.sides) == sorted(APPROVAL)
+    assert conflict.preferred is None
+
+
+@pytest.mark.parametrize(
+    ("question", "one", "other"),
+    [
+        ("How much data is in the archive?", "The archive holds 2.4 PB of data.", "We keep 2,400 TB in the archive."),
+        (
+            "How much was bid for the roof?",
+            "Alder Works bid £9,000 for the roof.",
+            "Birch Ltd bid £7,500 for the roof.",
+        ),
+        ("How many visitors came?", "On Monday 300 visitors came.", "On Tuesday 450 visitors came."),
+        ("How many visitors came?", "On 3 May 2024, 300 visitors came.", "On 4 May 2024, 450 visitors came."),
+    ],
+)
+def test_two_units_two_bids_and_two_days_are_no_conflict(papers, question, one, other):
+    found = papers({"a.txt": one, "b.txt": other}).assess(question)
+    assert found.claims and found.conflicts == ()
+
+
+def test_a_proposal_is_not_a_decision(papers):
+    rule = "# Rates\n\n1 March 2023\n\nThe picking rate is £14 per bin."
+    minutes = "# Minutes\n\n9 April 2025\n\nIvo Sarn proposed raising the picking rate to £19 per bin."
+    shelf = papers({"rates.md": rule, "minutes.md": minutes})
+    first = shelf.assess("What is the picking rate?").claims[0]
+    assert ("£14" in first.answer, first.outdated) == (True, False)
+    asked = shelf.assess("What picking rate did Ivo Sarn propose?").claims[0]
+    assert "£19" in asked.answer and not any("proposes" in note for note in asked.notes)
+
+
+def test_a_proposal_alone_is_marked_as_one(papers):
+    minutes = "# Minutes\n\n9 April 2025\n\nIt was suggested that the picking rate should be £19 per bin."
+    (claim,) = papers({"minutes.md": minutes}).assess("What is the picking rate?").claims
+    assert claim.certainty != "high" and "proposes" in claim.notes[0]
 
 
 def test_the_graph_has_all_four_relations(papers):

@@ -1,5 +1,8 @@
 import pytest
 
+from workstation.api.checking import Checker
+from workstation.core.settings.evidence import EvidenceSettings
+
 BODY = (
     "Ladders must be inspected before the season and after any fall. Nobody picks alone, and every crew carries a "
     "whistle and a first aid kit. Pickers are paid {rate} per bin. Bruised fruit goes in the red crates for juicing."
@@ -111,3 +114,17 @@ def test_a_circle_of_successors_ends(papers):
         "b.md": "# Pest manual\n\nThis manual is superseded by the Spray guide.",
     }
     assert len(papers(files).replaced()) == 1
+
+
+def test_the_newest_of_many_versions_comes_from_the_catalogue(papers):
+    text = "# Meal policy\n\nVersion {n}, effective 1 March {year}\n\nThe meal allowance is £{amount} a day."
+    shelf = papers({f"policy-v{n}.md": text.format(n=n, year=1999 + n, amount=100 + n) for n in range(1, 26)})
+    for question, amount in (
+        ("What is the meal allowance?", "£125"),
+        ("What is the current meal allowance?", "£125"),
+        ("What was the meal allowance as of June 2006?", "£107"),
+    ):
+        assert amount in shelf.assess(question).claims[0].answer
+    checker = Checker(shelf.view, shelf.scorers, EvidenceSettings())
+    verdicts = [checker.check(f"The meal allowance is £{amount} a day.").verdict for amount in (125, 121)]
+    assert verdicts == ["supported", "contradicted"]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from workstation.roles.built_in.kinds import Kinds, kinds_of
+from workstation.roles.built_in.kinds import Kinds, kinds_of, stage_of
 from workstation.text.questions import parse_question
 
 
@@ -33,3 +33,18 @@ def test_an_example_that_is_held_out_is_mostly_told_right(encoders):
 )
 def test_kinds(encoders, text, kind):
     assert kinds_of(parse_question(text), encoders)[0] == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "stage"),
+    [
+        ("Ivo Sarn suggested selling the old press.", "proposal"),
+        ("The growers agreed to sell the old press.", "decision"),
+        ("The sale of the press was cancelled.", "reversal"),
+        ("Lena Voight to advertise the press by May.", "action"),
+        ("Whether to sell the press was deferred.", "open"),
+        ("The press dates from 1920.", "fact"),
+    ],
+)
+def test_stages(encoders, text, stage):
+    assert stage_of(parse_question(text), encoders) == stage

@@ -8,9 +8,11 @@ from workstation.core.claims import Certainty, Claim, Evidence
 from workstation.evidence.context import Context
 from workstation.evidence.grouping import Group
 from workstation.evidence.origins import count_origins
+from workstation.evidence.preference import is_only_proposed
 from workstation.evidence.timeline import stated_on, successors_of
 from workstation.evidence.versions import is_in_force
 from workstation.text.language import NOT_CHECKED, can_check
+from workstation.text.quantities import CURRENCIES, find_quantities
 from workstation.text.questions import Question, is_past
 from workstation.text.times import from_iso, in_words
 
@@ -27,6 +29,7 @@ _HEDGE = re.compile(
     r"|may (?:well )?have|could (?:be|have))\b",
     re.IGNORECASE,
 )
+_WHO_OR_NOW = re.compile(r"(?i)^who\b|\b(?:now|nowadays|today|currently|current|latest|still|at present)\b")
 
 
 def claim_of(
@@ -35,6 +38,8 @@ def claim_of(
     supporting, contradicting = group.origins, count_origins(against)
     agreement = supporting / (supporting + 2 * contradicting)
     notes = [*filter(None, (_superseded(group, context) or _not_in_force(group), _hedged(group)))]
+    if group.best.answer and is_only_proposed(question, group, context):
+        notes.append("The source proposes this, and does not say that it was decided.")
     if not outdated and (stale := _stale(question, group, context)):
         notes.append(stale)
     checked = can_check(group.best.evidence.passage.text, context.scorers.languages)
@@ -77,9 +82,12 @@ def _hedged(group: Group) -> str | None:
 
 
 def _stale(question: Question, group: Group, context: Context) -> str | None:
-    """Only how things stand can go out of date; what happened cannot."""
+    """Age bears on a price, on who holds a post, and on whatever is asked about the present. What happened stays so."""
     dates = [stated_on(evidence) for evidence in group.evidence]
     if group.best.answer is None or question.times or is_past(question.text) or not all(dates):
+        return None
+    is_money = any(one.dimension in CURRENCIES for one in find_quantities(group.best.answer))
+    if not (is_money or _WHO_OR_NOW.search(question.masked)):
         return None
     newest = max(filter(None, dates))
     then = from_iso(newest)

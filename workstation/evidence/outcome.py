@@ -21,6 +21,14 @@ class Outcome:
     parts: tuple["Part", ...] = ()
     complete: bool = True
 
+    @property
+    def in_full(self) -> str | None:
+        """The answer, or each side's where the sources differ on it and no side is preferred."""
+        for conflict in (one for one in self.all_conflicts if one.preferred is None):
+            if self.answer in (points := [side.statement for side in conflict.sides]):
+                return " or ".join(points)
+        return self.answer
+
     def leaves(self) -> Iterator["Outcome"]:
         """Itself, and all that it was joined from."""
         yield self

@@ -13,6 +13,7 @@ from workstation.evidence.origins import is_second_hand
 from workstation.evidence.rivals import are_versions
 from workstation.evidence.timeline import is_before, is_correction, stated_on, tells_of_change
 from workstation.text.questions import Question, is_past
+from workstation.text.sentences import flat
 from workstation.text.times import in_words
 from workstation.text.words import stems_of
 
@@ -23,8 +24,10 @@ Choice = tuple[int, str] | None
 
 
 def weigh(question: Question, sides: Sequence[Group], context: Context) -> Conflict:
-    changed = _changed(question, sides, context)
+    standing = _not_proposed(question, sides, context)
+    changed = not standing and _changed(question, sides, context)
     choices = (
+        standing,
         _in_force(question, sides, context) if changed else None,
         _not_superseded(sides, context),
         _by_authority(sides, context),
@@ -39,6 +42,18 @@ def weigh(question: Question, sides: Sequence[Group], context: Context) -> Confl
 
 def dates_of(side: Group) -> list[str]:
     return sorted(filter(None, map(stated_on, side.evidence)))
+
+
+def is_only_proposed(question: Question, side: Group, context: Context) -> bool:
+    """Whether a record of some day puts it forward, where the question asks what is so."""
+    stage = context.judge.stage
+    is_proposed = all(stated_on(one) and stage(flat(one)) == "proposal" for one in side.evidence)
+    return is_proposed and stage(question.text) != "proposal"
+
+
+def _not_proposed(question: Question, sides: Sequence[Group], context: Context) -> Choice:
+    index = _only_best(sides, lambda side: not is_only_proposed(question, side, context))
+    return None if index is None else (index, "The other was only proposed.")
 
 
 def _changed(question: Question, sides: Sequence[Group], context: Context) -> bool:

@@ -5,13 +5,13 @@ import math
 from workstation.core.claims import Finding
 from workstation.evidence.context import Context
 from workstation.evidence.grouping import Group
-from workstation.evidence.timeline import replaces, tells_of_change
+from workstation.evidence.timeline import replaces, takes_effect, tells_of_change
 from workstation.text.answers import shape_of, states
 from workstation.text.names import name_stems, proper_names
 from workstation.text.quantities import Quantity, comparable, find_quantities
 from workstation.text.questions import Question
-from workstation.text.times import years_in
-from workstation.text.words import stems_of
+from workstation.text.times import WEEKDAYS, find_times, years_in
+from workstation.text.words import plain_words, stems_of
 
 # Two sentences this alike, each with a name of its own, say the same thing of two subjects.
 PARALLEL = 0.3
@@ -29,7 +29,7 @@ def in_conflict(question: Question, leader: Group, rival: Group, context: Contex
     if are_versions(leader, rival, context):
         return True
     a, b = _most_alike(leader, rival)
-    if _likeness(a, b) >= PARALLEL and _has_own_name(question, a, b) and _has_own_name(question, b, a):
+    if (_likeness(a, b) >= PARALLEL and _have_own_names(question, a, b)) or _are_of_two_days(a, b):
         return False
     if _likeness(a, b) >= TWINS:
         return True
@@ -39,6 +39,28 @@ def in_conflict(question: Question, leader: Group, rival: Group, context: Contex
     if is_plain and min(leader.best.strength, rival.best.strength) >= BOTH_SURE:
         return True
     return context.judge.rule(rival.best.statement, leader.best.statement).contradicts >= context.settings.min_conflict
+
+
+def are_about_two_things(question: Question, a: Finding, b: Finding) -> bool:
+    """Two bids, two sites or two days."""
+    return _have_own_names(question, a, b) or _are_of_two_days(a, b)
+
+
+def _have_own_names(question: Question, a: Finding, b: Finding) -> bool:
+    return _has_own_name(question, a, b) and _has_own_name(question, b, a)
+
+
+def _are_of_two_days(a: Finding, b: Finding) -> bool:
+    """Whether each gives an amount for a day of its own. A day from which something holds is no such day."""
+    pair = a.evidence, b.evidence
+    if not all(find_quantities(one.quote) for one in pair) or any(find_times(one.answer or "") for one in (a, b)):
+        return False
+    if any(tells_of_change(one) or takes_effect(one.quote) for one in pair):
+        return False
+    ours, theirs = ([time for time in find_times(one.quote) if time.day] for one in pair)
+    names, other_names = (set(plain_words(one.quote)) & set(WEEKDAYS) for one in pair)
+    by_date = ours and theirs and not any(x.agrees(y) for x in ours for y in theirs)
+    return bool(by_date or (names and other_names and not names & other_names))
 
 
 def are_versions(a: Group, b: Group, context: Context) -> bool:

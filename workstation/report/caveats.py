@@ -13,7 +13,7 @@ from workstation.report.quoting import Quoter
 from workstation.research.bench import Workbench
 from workstation.research.state import State, Work
 from workstation.runs.events import Stopped
-from workstation.runs.metrics import Metrics
+from workstation.runs.metrics import Metrics, is_left_out
 from workstation.runs.result import Line, Section
 
 MOST_OUTDATED = 5
@@ -95,7 +95,7 @@ def confidence(
     said += [f"It looked in {places}."] if places else []
     if claims:
         single = sum(claim.origins < 2 for claim in claims)
-        lacking = sum(topic.status == "no_sources" for topic in state.topics)
+        lacking = sum(map(is_left_out, state.topics))
         beside = f" (leaving out {count(lacking, 'topic')} without sources)" if lacking else ""
         breadth = "" if metrics.comprehensiveness is None else f", comprehensiveness {metrics.comprehensiveness:.0%}"
         said.insert(

@@ -89,7 +89,7 @@ def compose(
 def _direct_answer(found: Outcome, lines: Sequence[Line]) -> str:
     """What the Writer worded, or else the few words, or else the most telling quotation."""
     worded = [line.text for line in lines[bool(found.answer) :] if line.evidence and not line.quoted]
-    return " ".join(" ".join(worded or [found.answer or quotation(found.claims[0].evidence[0])]).split())
+    return " ".join(" ".join(worded or [found.in_full or quotation(found.claims[0].evidence[0])]).split())
 
 
 def _status(found: Sequence[Outcome], unanswered: Sequence[Work]) -> RunStatus:

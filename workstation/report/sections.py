@@ -39,6 +39,9 @@ def answer_line(work: Work, found: Outcome, *, with_question: bool) -> Line:
         )
     firsts = [claim for one in found.leaves() for claim in one.claims[: None if one.steps and one.claims[1:] else 1]]
     evidence = tuple(one for claim in firsts for one in supporting(claim)[: 1 if found.steps else None])
+    if found.in_full != found.answer:
+        others = (side.evidence[0] for one in conflicts if one.preferred is None for side in one.sides)
+        evidence = tuple({(one.passage.id, one.start): one for one in (*evidence, *others)}.values())
     notes = ["inferred, as the steps below show"] * bool(found.steps)
     if any(conflict.kind == "disagreement" for conflict in conflicts):
         notes.append(
@@ -48,8 +51,8 @@ def answer_line(work: Work, found: Outcome, *, with_question: bool) -> Line:
         notes.append("this has changed over time")
     notes += ["its source is outdated"] * any(claim.outdated for claim in firsts)
     if with_question:
-        return Line(str(found.answer), evidence, work.topic.text, note="; ".join(notes))
-    return Line("", evidence, str(found.answer), note="; ".join(notes))
+        return Line(str(found.in_full), evidence, work.topic.text, note="; ".join(notes))
+    return Line("", evidence, str(found.in_full), note="; ".join(notes))
 
 
 def findings(quoter: Quoter, work: Work, found: Outcome, *, alone: bool, opening: Sequence[Line]) -> list[Section]:

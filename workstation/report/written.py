@@ -24,7 +24,8 @@ def opening(bench: Workbench, quoter: Quoter, work: Work, found: Outcome, *, wit
             language_of(work.question.whole) != language_of(sentences[0].passage.text)
             or language_of(work.question.whole) != "en"
         )
-        worded = _written(bench, work, sentences[:1], 1) if is_foreign and not found.steps else []
+        is_open = found.in_full != found.answer
+        worded = _written(bench, work, sentences[:1], 1) if is_foreign and not (found.steps or is_open) else []
         return [line, *worded]
     label = [Line("", label=work.topic.text)] * with_question
     if work.step.form == "survey":

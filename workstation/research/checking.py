@@ -16,7 +16,7 @@ from workstation.runs.budget import Usage
 from workstation.runs.numbering import number_sources
 from workstation.runs.result import Source, evidence_json
 from workstation.sources.shelf import Shelf
-from workstation.text.clauses import clauses_of
+from workstation.text.clauses import Clause, clauses_of
 from workstation.text.questions import parse_question
 
 SEARCHED = 12
@@ -69,15 +69,22 @@ class Check:
 
 def check_claim(claim: str, shelf: Shelf, context: Context, *, leave_out: LeaveOut = lambda _: False) -> Check:
     """The usage has only the queries. The caller counts the time and the language model."""
-    parts: list[Assertion] = []
     passages: list[Passage] = []
     queries, passages_of = 0, cache(shelf.passages)
-    for clause in clauses_of(claim):
+
+    def judged(clause: Clause) -> Assertion:
+        nonlocal context, queries
         hits, context, sent = _search(clause.statement, shelf, context, leave_out)
-        ranked = [(one.sentence, one.merit) for one in rank(clause.statement, hits, context.scorers, passages_of)]
-        parts.append(replace(rule_on(clause.statement, ranked, context), words=clause.words))
-        passages += [hit.passage for hit in hits]
+        passages.extend(hit.passage for hit in hits)
         queries += sent
+        ranked = [(one.sentence, one.merit) for one in rank(clause.statement, hits, context.scorers, passages_of)]
+        return replace(rule_on(clause.statement, ranked, context), words=clause.words)
+
+    parts = [judged(clause) for clause in clauses_of(claim)]
+    # A clause may have lost, with its neighbours, what it needs to be understood.
+    doubted = [part for part in parts if part.verdict != "supported"]
+    if len(parts) > 1 and doubted and all(part.certainty in (None, "low") and not part.supporting for part in doubted):
+        parts = [whole] if (whole := judged(Clause(claim, claim))).verdict == "supported" else parts
     verdict = next(one for one in WORST_FIRST if any(part.verdict == one for part in parts))
     deciding = [part for part in parts if part.verdict == verdict]
     evidence = tuple(dict.fromkeys(one for part in (*deciding, *parts) for one in part.evidence))

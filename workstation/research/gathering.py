@@ -12,6 +12,7 @@ from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import items, statements
 from workstation.research.aptness import in_force, of_the_named, ranking_question
 from workstation.research.bench import Workbench
+from workstation.research.disputes import with_disputes
 from workstation.research.narrowing import Ranked, rank
 from workstation.research.queries import later_queries, subject_of
 from workstation.research.state import State, Work
@@ -71,7 +72,8 @@ def survey(bench: Workbench, state: State, work: Work) -> State:
     closest = tuple(
         replace(one.sentence.evidence, stance="neutral") for one in ranked[:1] if one.nearness > ON_THE_SUBJECT
     )
-    pool = replace(pool, outcome=Outcome(None, claims[0].strength, claims) if claims else None, closest=closest)
+    outcome = with_disputes(bench, pool, Outcome(None, claims[0].strength, claims), apt) if claims else None
+    pool = replace(pool, outcome=outcome, closest=closest)
     pool = replace(pool, growing=growing and not whole)
     return state.put(replace(pool, pending=later_queries(bench, pool)) if pool.id == work.id else pool)
 
@@ -136,6 +138,7 @@ def collect(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:
     before, besides = (len(work.outcome.claims), work.outcome.besides) if work.outcome else (0, ())
     answer = "; ".join(str(claim.answer) for claim in claims)
     outcome = Outcome(answer, claims[0].strength, tuple(claims), besides=besides if len(sure) == 1 else ())
+    outcome = with_disputes(bench, work, outcome, in_force(bench, work, ranked))
     return replace(work, outcome=outcome, growing=len(claims) > before)
 
 

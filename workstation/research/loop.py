@@ -15,6 +15,7 @@ from workstation.research.search import search
 from workstation.research.state import State
 from workstation.runs import events
 from workstation.runs.events import Event, Stopped
+from workstation.runs.metrics import is_left_out
 from workstation.runs.stopping import STOP_WORDS
 
 Steps = Generator[Event, None, State]
@@ -107,5 +108,5 @@ def _summary(bench: Workbench, state: State, queries: int, claims: int, gap: str
     budget, statuses = bench.budget, [topic.status for topic in state.topics if topic.status != "irrelevant"]
     answered = f"{statuses.count('answered')} of {count(len(statuses), 'topic')} answered"
     summary = f"{count(queries, 'query', 'queries')}, {count(claims, 'new claim')}, {answered}"
-    metrics, lacking = agenda.current_metrics(bench, state), statuses.count("no_sources")
+    metrics, lacking = agenda.current_metrics(bench, state), sum(map(is_left_out, state.topics))
     return events.CycleEnded(budget.cycles, summary, metrics, lacking, gap, budget.limits, budget.left())

@@ -18,6 +18,7 @@ from workstation.research.aptness import (
     without_the_party,
 )
 from workstation.research.bench import Workbench
+from workstation.research.disputes import with_disputes
 from workstation.research.figures import find_figure
 from workstation.research.leads import Bridge, bridges_of, new_leads
 from workstation.research.narrowing import Ranked, around, choose, rank
@@ -192,7 +193,10 @@ def _weigh(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:
         work = further_findings(bench, work, ranked)
     found = reconcile(work.question, work.findings, bench.context)
     first, besides = found.claims[0], work.outcome.besides if work.outcome else ()
-    return replace(work, outcome=Outcome(first.answer, first.strength, found.claims, found.conflicts, besides))
+    outcome = Outcome(first.answer, first.strength, found.claims, found.conflicts, besides)
+    if work.step.form == "yes_no" or not first.answer:
+        outcome = with_disputes(bench, work, outcome, in_force(bench, work, ranked))
+    return replace(work, outcome=outcome)
 
 
 def _bridged(bench: Workbench, work: Work, finding: Finding, bridge: Bridge) -> Outcome:

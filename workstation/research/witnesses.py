@@ -22,6 +22,8 @@ MOST_SOURCES = 6
 ROW_OF_THE_LIST = 0.4
 # Nothing contradicts an item that does not belong, and a dozen sources are asked for one. So each must be this sure.
 AN_ITEM = 0.6
+# Read less surely than this, a source only has the answer's words in it, and is no origin for it.
+A_WITNESS = 0.25
 
 
 def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, most: int = MOST_SOURCES) -> Work:
@@ -40,7 +42,7 @@ def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, 
         if not pick.ids or not pick.answer or pick.loose:
             continue
         sentence = sentences[pick.ids[0]]
-        if not work.gathers or (pick.sureness >= AN_ITEM and states(sentence.text, pick.answer)):
+        if pick.sureness >= (AN_ITEM if work.gathers else A_WITNESS) and states(sentence.text, pick.answer):
             findings.append(Finding(sentence.evidence, sentence.in_context, pick.answer, pick.sureness))
     return replace(work, findings=tuple(findings), witnessed=frozenset(seen))
 

@@ -15,6 +15,9 @@ Form = Literal["fact", "yes_no", "account", "list", "documents", "survey"]
 Join = Literal["each", "last", "earliest", "latest", "least", "most", "same", "formula", "interval"]
 """How the answers to a step's parts make its own. Code does it."""
 
+Stage = Literal["proposal", "decision", "reversal", "action", "open", "fact"]
+"""How far a sentence says that a matter has come. An `action` is something that someone is to do."""
+
 # Chosen on the tuning claims: the lowest value at which under one unsupported claim in ten passes.
 SUPPORTED = 0.53
 CONTRADICTED = 0.4
@@ -108,6 +111,8 @@ class Judge(Protocol):
 
     def asserts(self, sentence: str) -> bool:
         """Whether there is anything to check, and not only an opinion or a transition."""
+
+    def stage(self, sentence: str) -> Stage: ...
 
 
 class Writer(Protocol):

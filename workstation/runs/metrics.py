@@ -33,15 +33,20 @@ def targets_for(settings: ResearchSettings) -> Metrics:
     return Metrics(**{name: getattr(preset, name) if value is None else value for name, value in chosen.items()})
 
 
+def is_left_out(topic: Topic) -> bool:
+    """A step that the run thought of, and found nothing on, is no gap in the answer. A question of the user's is."""
+    return topic.status == "no_sources" and topic.author != "user"
+
+
 def measure(topics: Sequence[Topic], claims: Sequence[Claim], dimensions: float | None = None) -> Metrics:
     """`dimensions` is the share of a survey's dimensions that are covered."""
     if not claims:
         return Metrics(comprehensiveness=None if dimensions is None else 0.0)
-    with_sources = [topic for topic in topics if topic.status not in ("irrelevant", "no_sources")]
+    counted = [topic for topic in topics if topic.status != "irrelevant" and not is_left_out(topic)]
     origins = {e.origin or e.passage.document.id for claim in claims for e in claim.evidence if e.stance == "supports"}
     breadth = 0.35 * min(len(claims) / ENOUGH_FINDINGS, 1) + 0.25 * min(len(origins) / len(claims), 1)
     return Metrics(
-        coverage=sum(topic.status == "answered" for topic in with_sources) / max(len(with_sources), 1),
+        coverage=sum(topic.status == "answered" for topic in counted) / max(len(counted), 1),
         consensus=sum(claim.origins >= 2 for claim in claims) / len(claims),
         confidence=mean(CERTAINTY_VALUE[claim.certainty] for claim in claims),
         comprehensiveness=None if dimensions is None else 0.4 * dimensions + breadth,

@@ -24,7 +24,10 @@ _JOINT = re.compile(
     rf"|, (?={_PREDICATE}[^,]*,? and {_PREDICATE})"
 )
 # What follows one of these may all stand under it, and is then not asserted by itself.
-_EMBEDS = re.compile(r"(?i)\b(?:if|unless|whether|when|where|until|provided|except|that|which|between|both|either)\b")
+_EMBEDS = re.compile(
+    r"(?i)\b(?:if|unless|whether|when|where|until|provided|except|that|which|between|both|either)\b"
+    r"| (?:after|before|because) "
+)
 _OPENING = re.compile(r"(?i)(?:in|on|at|by|since|during|after|before|from|under|as) [^,]+(?:, \d{4})?, |[a-z]+, ")
 
 

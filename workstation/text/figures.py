@@ -29,14 +29,13 @@ class Mended:
 def in_notation_of(source: str, statement: str) -> str:
     """The statement, with each amount that the source bears out spelt as the source spells it."""
     for amount in reversed(find_quantities(statement)):
-        for given in find_quantities(source):
-            if bool(given.unit) == bool(amount.unit) and _bears_out(given, amount, statement):
-                # A limit that the source sets is not an amount that it reports, and the model must compare the two.
-                is_limit = _bound(source, given)
-                if not is_limit or same_amount(given, amount):
-                    start = amount.start if is_limit or same_amount(given, amount) else _start(statement, amount)
-                    statement = statement[:start] + source[given.start : given.end] + statement[amount.end :]
-                break
+        alike = (one for one in find_quantities(source) if bool(one.unit) == bool(amount.unit))
+        given = next((one for one in alike if _bears_out(one, amount, statement)), None)
+        # A limit that the source sets is not an amount that it reports, and the model must compare the two.
+        if given and (not _bound(source, given) or _rounds_to(given, amount)):
+            is_kept = _bound(source, given) or in_base_units(given) == in_base_units(amount)
+            start = amount.start if is_kept else _start(statement, amount)
+            statement = statement[:start] + source[given.start : given.end] + statement[amount.end :]
     return statement
 
 
@@ -50,10 +49,12 @@ def unmet(statement: str, source: str) -> list[Quantity | Time]:
 
 
 def mendings(statement: str, source: str) -> Iterator[Mended]:
-    """Each way to put one of the source's figures in the place of one of its kind. Those that it lacks come first."""
+    """Each way to put one of the source's figures in the place of one of its kind. Those that it lacks come first.
+
+    An amount that it has may be that of something else.
+    """
     lacking = unmet(statement, source)
-    own: list[Quantity | Time] = [*find_quantities(statement), *find_times(statement)]
-    for figure in sorted(own, key=lambda one: one not in lacking):
+    for figure in dict.fromkeys((*lacking, *find_quantities(statement))):
         others: list[Quantity] | list[Time]
         if isinstance(figure, Quantity):
             start = _start(statement, figure)
@@ -67,13 +68,15 @@ def mendings(statement: str, source: str) -> Iterator[Mended]:
 
 
 def _bears_out(given: Quantity, amount: Quantity, statement: str) -> bool:
-    if same_amount(given, replace(amount, slack=max(amount.slack, _rounding(amount.value)))):
-        return True
     bound = _bound(statement, amount)
     if not bound or not comparable(given, amount) or min(given.value, amount.value) <= 0:
-        return False
+        return _rounds_to(given, amount)
     ratio = in_base_units(given) / in_base_units(amount) if given.unit and amount.unit else given.value / amount.value
-    return 1 <= (1 / ratio if bound["below"] else ratio) <= LOOSEST_BOUND
+    return 1 <= round(1 / ratio if bound["below"] else ratio, 3) <= LOOSEST_BOUND
+
+
+def _rounds_to(given: Quantity, amount: Quantity) -> bool:
+    return same_amount(given, replace(amount, slack=max(amount.slack, _rounding(amount.value))))
 
 
 def _rounding(value: float) -> float:

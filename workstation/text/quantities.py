@@ -76,7 +76,7 @@ _NUMBER_WORDS = {word: n for n, word in enumerate(_ONES.split())} | {
 _SMALL = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{'|'.join(_ONES.split()[1:10])}))?|{_ONES.replace(' ', '|')})\b"
 _UNIT = "|".join(re.escape(unit).replace(r"\ ", r"\s") for unit in sorted(_UNIT_OF, key=len, reverse=True))
 _QUANTITY = re.compile(
-    r"(?<![\w.,/:#])(?<![A-Za-z]-)(?P<minus>(?<![\w%)])[-−](?=[\d£$€]))?(?P<open>\()?"
+    r"(?<![\w.,/:#])(?<![A-Za-z]-)(?<!\b(?:19|20)\d\d[–-])(?P<minus>(?<![\w%)])[-−](?=[\d£$€]))?(?P<open>\()?"
     r"(?:(?P<currency>US\$|[£$€¥₹]|(?:USD|GBP|EUR|CHF|JPY|INR|Rs\.?)(?= ?\d))\s?(?P<open_inside>\()?)?"
     r"(?:(?P<digits>\d{1,3}(?:\.\d{3})+,\d+|\d{1,3}(?:\.\d{3}){2,}|\d{1,3}(?:[,\u202f\u2009']\d{3})+(?:\.\d+)?(?!\d)"
     r"|\d+(?:\.\d+|,\d\d?(?![\d,]))?)(?![:/.]?\d|(?:st|nd|rd|th)\b)"

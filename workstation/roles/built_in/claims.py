@@ -6,13 +6,20 @@ from itertools import islice
 
 from ingest.rows import split_row
 from workstation.core.scorers import Scorers
+from workstation.roles.built_in.reader import UNLIKELY
 from workstation.roles.coverage import matches
 from workstation.roles.sureness import Signs, clamp, log_odds
 from workstation.text.figures import Mended, in_notation_of, mendings, unmet
+from workstation.text.language import language_of
 from workstation.text.sentences import Sentence, in_order, set_out
 from workstation.text.times import years_in
 from workstation.text.words import STOP_WORDS, plain_words, stems_of
 
+PROMPT = (
+    '{premise}\n\nBased on the paragraph above can we conclude that "{statement}"?\n\n'
+    "OPTIONS:\n- Yes\n- It's impossible to say\n- No"
+)
+BY_GENERATOR = frozenset({"yes", "no"})
 # So many of the best sentences are also read alone. Among others, the one that settles it can be overlooked.
 ALONE = 2
 # The chance from which a sentence needs no other, and from which a mended statement is what the source says.
@@ -29,7 +36,7 @@ def signs_of(statement: str, sentences: Sequence[Sentence], scorers: Scorers) ->
     words = [word for word in plain_words(statement) if word not in STOP_WORDS]
     covered = float(matches(words, [premise], scorers).mean()) if words else 0.0
     length, entails = math.log(len(premise.split()) / USUAL_LENGTH), log_odds(together.entails) / 5
-    return {
+    return _by_generator(statement, premise, scorers) | {
         "entails": entails,
         "contradicts": log_odds(together.contradicts) / 5,
         "one_entails": max(max(log_odds(one.entails) for one in alone) - log_odds(PLAINLY), 0) / 2,
@@ -41,6 +48,14 @@ def signs_of(statement: str, sentences: Sequence[Sentence], scorers: Scorers) ->
         "length_entails": length * entails,
         "length_covered": length * covered,
     }
+
+
+def _by_generator(statement: str, premise: str, scorers: Scorers) -> Signs:
+    if not scorers.can_generate or {language_of(statement), language_of(premise)} != {"en"}:
+        return {}
+    replies = scorers.generate(PROMPT.format(premise=premise, statement=statement), ways=3, max_tokens=1)
+    chances = {one.text.lower(): math.exp(one.log_probability) for one in reversed(replies)}
+    return {word: log_odds(chances.get(word, math.exp(UNLIKELY))) / 5 for word in BY_GENERATOR}
 
 
 def backing(statement: str, sentences: Sequence[Sentence], scorers: Scorers) -> tuple[int, ...]:

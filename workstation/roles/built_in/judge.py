@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from workstation.core.scorers import Scorers
 from workstation.roles.built_in import claims
-from workstation.roles.built_in.kinds import is_remark
+from workstation.roles.built_in.kinds import is_remark, stage_of
 from workstation.roles.built_in.reader import UNLIKELY
-from workstation.roles.protocols import CONTRADICTED, Pick, Ruling
+from workstation.roles.protocols import CONTRADICTED, Pick, Ruling, Stage
 from workstation.roles.sureness import Signs, clamp, closeness, log_odds, sureness
 from workstation.text.answers import among, names_stand_in
+from workstation.text.clauses import subject_of
 from workstation.text.figures import in_notation_of, unmet
 from workstation.text.language import can_check, language_of
 from workstation.text.names import name_stems, proper_names
@@ -97,27 +98,31 @@ class BuiltInJudge:
     def chances(self, statement: str, sentences: Sequence[Sentence]) -> tuple[float, float]:
         """That the sentences support the statement, and that they contradict it, before code has had its say."""
         signs = claims.signs_of(statement, sentences, self._scorers)
-        return sureness("supports", signs), sureness("contradicts", signs)
+        model = "" if signs.keys() >= claims.BY_GENERATOR else "entailment_"
+        return sureness(f"{model}supports", signs), sureness(f"{model}contradicts", signs)
 
     def conclude(self, statement: str, sentences: Sequence[Sentence], supports: float, contradicts: float) -> Ruling:
         """Whatever a model finds, a figure that the sentences lack is not supported."""
         scorers, premise = self._scorers, claims.premise_of(statement, sentences)
-        if all(about_something_else(statement, text) for text in (premise, *(one.in_context for one in sentences))):
-            return Ruling()
         is_supported, lacking = Ruling(supports, contradicts).stance == "supports", unmet(statement, premise)
-        if (lacking or not is_supported) and (found := claims.wrong_figure(statement, sentences, scorers)):
+        found = claims.wrong_figure(statement, sentences, scorers) if lacking or not is_supported else None
+        if found and not _is_of_another(found[1].statement, sentences[found[0]]):
             return Ruling(0.0, max(contradicts, claims.PLAINLY), (found[0],), (found[1].was, found[1].now))
         # "Two founders" may be borne out by two names, and a year by "last spring".
-        if is_supported and not any(_is_exact(one, statement) for one in lacking):
+        if is_supported and not any(_is_exact(one, statement, premise) for one in lacking):
             return Ruling(supports, contradicts, claims.backing(statement, sentences, scorers))
         ids = claims.opposing(statement, sentences, scorers)
-        if contradicts < CONTRADICTED or _contradiction_in_figures(statement, sentences[ids[0]].in_context) is False:
+        is_apart = _contradiction_in_figures(statement, sentences[ids[0]].in_context) is False
+        if contradicts < CONTRADICTED or is_apart or _is_of_another(statement, sentences[ids[0]]):
             return Ruling()
         return Ruling(0.0, contradicts, ids)
 
     def asserts(self, sentence: str) -> bool:
         has_figure = find_quantities(sentence) or find_times(sentence)
         return bool(has_figure) or not is_remark(parse_question(sentence), self._scorers)
+
+    def stage(self, sentence: str) -> Stage:
+        return stage_of(parse_question(sentence), self._scorers)
 
 
 def yes_or_no(ids: tuple[int, ...], yes: float, settled: float) -> Pick:
@@ -164,8 +169,18 @@ def _contradiction_in_figures(statement: str, premise: str) -> bool | None:
     return True if plain and same_thing and not same_amount(amounts[0], alike[0]) else None
 
 
-def _is_exact(figure: Quantity | Time, statement: str) -> bool:
-    return bool(figure.day) if isinstance(figure, Time) else any(map(str.isdigit, statement[figure.start : figure.end]))
+def _is_of_another(statement: str, sentence: Sentence) -> bool:
+    """Another name in the predicate is a contradiction. As the subject, or beside a figure, it is another matter."""
+    has_figures = find_quantities(statement) and find_quantities(sentence.text)
+    return about_something_else(statement, sentence.in_context) and bool(
+        has_figures or about_something_else(*(f"of {subject_of(text)}" for text in (statement, sentence.text)))
+    )
+
+
+def _is_exact(figure: Quantity | Time, statement: str, premise: str) -> bool:
+    if isinstance(figure, Time):
+        return bool(figure.day) and not any(one.day and one.agrees(figure) for one in find_times(premise))
+    return any(map(str.isdigit, statement[figure.start : figure.end]))
 
 
 def _alike(a: Quantity, b: Quantity) -> bool:

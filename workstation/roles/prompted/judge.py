@@ -10,7 +10,7 @@ from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.prompted.reader import WORTH_ASKING
 from workstation.roles.prompted.tracing import drawn_from
-from workstation.roles.protocols import CONTRADICTED, SUPPORTED, Pick, Ruling
+from workstation.roles.protocols import CONTRADICTED, SUPPORTED, Pick, Ruling, Stage
 from workstation.roles.sureness import Signs, logistic, second_opinion, sureness
 from workstation.text.language import can_check
 from workstation.text.sentences import Sentence
@@ -80,6 +80,9 @@ class PromptedJudge:
 
     def asserts(self, sentence: str) -> bool:
         return self.built_in.asserts(sentence)
+
+    def stage(self, sentence: str) -> Stage:
+        return self.built_in.stage(sentence)
 
     def _chance(self, task: str, statement: str, premise: str) -> float | None:
         text = f"Text: {one_line(premise, LONGEST_PREMISE)}\n\nStatement: {statement}\n{task}"
