@@ -186,7 +186,7 @@ def test_a_conflict_in_words_is_shown(papers, question):
             "Birch Ltd bid £7,500 for the roof.",
         ),
         ("How many visitors came?", "On Monday 300 visitors came.", "On Tuesday 450 visitors came."),
-        ("How many visitors came?", "On 3 May 2024, 300 visitors came.", "On 4 May 2024, 450 visitors came."),
+        ("How many visitors came?", "300 visitors came on 3 May 2024.", "450 visitors came on 4 May 2024."),
     ],
 )
 def test_two_units_two_bids_and_two_days_are_no_conflict(papers, question, one, other):

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from workstation.roles.built_in.kinds import Kinds, kinds_of, stage_of
+from workstation.roles.built_in.kinds import Kinds, kinds_of
+from workstation.roles.built_in.stages import stage_of
 from workstation.text.questions import parse_question
 
 
@@ -47,4 +48,4 @@ def test_kinds(encoders, text, kind):
     ],
 )
 def test_stages(encoders, text, stage):
-    assert stage_of(parse_question(text), encoders) == stage
+    assert stage_of(text, encoders) == stage

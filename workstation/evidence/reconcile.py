@@ -44,10 +44,9 @@ def reconcile(question: Question, findings: Sequence[Finding], context: Context)
     return Assessment(tuple(_claims_in(conflict, question, sides[:MOST_SIDES], context)), (conflict,))
 
 
-def set_against(question: Question, claim: Claim, own: Finding, rival: Finding, context: Context) -> Assessment:
-    """For a claim that is known to be in conflict with a finding. `own` is the claim's side, as a finding."""
-    backing = [own, *(replace(own, evidence=one) for one in claim.evidence[1:] if one.stance == "supports")]
-    sides = [group_answers(question, side, context)[0] for side in (backing, [rival])]
+def set_against(question: Question, own: Sequence[Finding], rivals: Sequence[Finding], context: Context) -> Assessment:
+    """For two sides that are known to be in conflict."""
+    sides = [group_answers(question, side, context)[0] for side in (own, rivals)]
     conflict = weigh(question, sides, context)
     note = "Another source says otherwise." if conflict.kind == "disagreement" else "This has changed over time."
     claims = (replace(one, notes=(*one.notes, note)) for one in _claims_in(conflict, question, sides, context))

@@ -146,7 +146,9 @@ def _same_parties(a: _Edition, b: _Edition) -> bool:
     """Two contracts from one template each name someone whom the other does not."""
 
     def has_stranger(one: _Edition, other: _Edition) -> bool:
-        head = re.sub(r"(?:\bby|From:|Author:|Owner:)\s+[^,.\n]+", "", one.text[:HEAD].rpartition(" ")[0])
+        head = re.sub(
+            r"(?:\bby|From:|Author:|Owner:)\s+[^,.\n]+", "", _VERSION.sub(".", one.text[:HEAD].rpartition(" ")[0])
+        )
         return any(not name_stems(name) & stems_of(other.text) for name in proper_names(head))
 
     return not (has_stranger(a, b) and has_stranger(b, a))

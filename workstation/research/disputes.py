@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workstation.core.claims import Finding
+from workstation.core.claims import Claim, Finding
 from workstation.evidence.opposites import opposites, point_of
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import set_against
@@ -29,9 +29,24 @@ def with_disputes(bench: Workbench, work: Work, found: Outcome, ranked: Sequence
             rival = replace(rival, answer=pick.answer)
         else:
             own, rival = replace(own, answer=point_of(own, rival)), replace(rival, answer=point_of(rival, own))
-        both, at = set_against(work.question, claim, own, rival, bench.context), claims.index(claim)
+        other = next((one for one in claims if _backs(rival, one) and one != claim), None)
+        both = set_against(work.question, _backing(own, claim), _backing(rival, other), bench.context)
         sides = [one if is_closed else replace(one, answer=claim.answer) for one in both.claims]
-        claims[at : at + 1] = [one for one in sides if not work.gathers or one.text == claim.text]
+        if work.gathers:
+            marked = {one.text: one for one in sides}
+            claims = [replace(marked[one.text], answer=one.answer) if one.text in marked else one for one in claims]
+        else:
+            claims[claims.index(claim) : claims.index(claim) + 1] = sides
         conflicts += both.conflicts
     answer = claims[0].answer if is_closed else found.answer
     return replace(found, answer=answer, claims=tuple(claims), conflicts=tuple(conflicts))
+
+
+def _backs(finding: Finding, claim: Claim) -> bool:
+    return any(replace(one, origin="") == finding.evidence for one in claim.evidence)
+
+
+def _backing(finding: Finding, claim: Claim | None) -> list[Finding]:
+    """The finding, as each source of the claim gives it."""
+    others = [one for one in claim.evidence if one.stance == "supports"] if claim else []
+    return [finding, *(replace(finding, evidence=one) for one in others)]

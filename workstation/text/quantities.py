@@ -89,7 +89,8 @@ _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 # "The first three quarters of the year" is a period.
 _FRACTION = re.compile(
     r"(?i)(?<!first )(?<!last )(?<!second )(?<!past )(?<!the )\b(?:(?P<count>a|one|two|three|four|nine)[- ]"
-    r"(?P<part>third|quarter|fifth|tenth)s?|half)(?: (?:of )?a (?P<scale>million|billion)\b|(?= of (?!an? |\d{4}\b)))"
+    r"(?P<part>third|quarter|fifth|tenth)s?|half)(?: (?:of )?a (?P<scale>million|billion)\b|(?= of (?!an? |\d{4}\b))"
+    r"|(?<=thirds)|(?<=fifths)|(?<=tenths))"
 )
 _ROUGHLY = re.compile(
     r"(?:about|around|approximately|approx\.?|roughly|nearly|almost|some|circa|over|more than|just under|~)\s*$", re.I

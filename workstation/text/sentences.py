@@ -176,16 +176,21 @@ def in_order(sentences: Sequence[Sentence]) -> list[Sentence]:
     return sorted(distinct, key=lambda one: (documents.index(one.document.id), one.evidence.start))
 
 
-def set_out(sentences: Sequence[Sentence], *, numbered: bool = False) -> str:
-    """The sentences as a model reads them: under their places and lead-ins, each of which is given once."""
+def set_out(sentences: Sequence[Sentence], *, numbered: bool = False, each_item: bool = False) -> str:
+    """The sentences as a model reads them: under their places and lead-ins, each of which is given once.
+
+    With `each_item`, a list's introduction is repeated. A small model forgets a "must not" after the first item.
+    """
     lines: list[str] = []
     where, given = None, set[tuple[str, int]]()
     for number, sentence in enumerate(sentences, 1):
         if sentence.where != where and (where := sentence.where):
             lines.append(f"{where}:")
-        if sentence.lead_in and (key := (sentence.document.id, sentence.lead_in.start)) not in given:
+        if lead_in := sentence.lead_in:
+            is_new = (key := (sentence.document.id, lead_in.start)) not in given
+            is_repeated = each_item and lead_in.quote.endswith(":") and lines[-1:] != [flat(lead_in)]
+            lines += [flat(lead_in)] * (is_new or is_repeated)
             given.add(key)
-            lines.append(flat(sentence.lead_in))
         given.add(sentence.id)
         ends = "" if sentence.text.endswith(tuple(".:;,?!")) else "."
         lines.append(f"[{number}] " * numbered + sentence.text + ends)

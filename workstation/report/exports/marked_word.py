@@ -74,13 +74,15 @@ def _between(paragraph: Paragraph, start: int, end: int) -> list[Run]:
     """The runs that hold these letters, cut to fit."""
     for edge in (start, end):
         for run, first, last in list(_placed(paragraph)):
+            letters = [n for n, char in enumerate(run.text) if char.isalnum()]
             # Setting its text would drop anything else in a run, such as a picture or a footnote's mark.
-            if first < edge < last and all(child.tag in (qn("w:rPr"), qn("w:t")) for child in run.element):
-                letters = [n for n, char in enumerate(run.text) if char.isalnum()]
+            is_plain = all(child.tag in (qn("w:rPr"), qn("w:t")) for child in run.element)
+            if is_plain and (first <= edge < last if edge == start else first < edge < last):
                 cut = letters[edge - first] if edge == start else letters[edge - first - 1] + 1
-                rest = Run(copy.deepcopy(run.element), paragraph)
-                run.element.addnext(rest.element)
-                run.text, rest.text = run.text[:cut], run.text[cut:]
+                if cut:
+                    rest = Run(copy.deepcopy(run.element), paragraph)
+                    run.element.addnext(rest.element)
+                    run.text, rest.text = run.text[:cut], run.text[cut:]
     return [run for run, first, last in _placed(paragraph) if first < end and start < last]
 
 

@@ -93,7 +93,7 @@ def wrong_figure(statement: str, sentences: Sequence[Sentence], scorers: Scorers
 
 def premise_of(statement: str, sentences: Sequence[Sentence]) -> str:
     """A row's columns for other years would read as contradictions, and are left out."""
-    text, years = set_out(in_order(sentences)), years_in(statement)
+    text, years = set_out(in_order(sentences), each_item=True), years_in(statement)
     for row in (one for one in sentences if one.passage.role == "table" and years):
         cells = (cell for cell in split_row(row.evidence.quote) if not years_in(cell[0]) or years & years_in(cell[0]))
         text = text.replace(row.text, "; ".join(": ".join(filter(None, cell)) for cell in cells))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from workstation.core.scorers import Scorers
 from workstation.roles.built_in import claims
-from workstation.roles.built_in.kinds import is_remark, stage_of
+from workstation.roles.built_in.kinds import is_remark
+from workstation.roles.built_in.stages import stage_of
 from workstation.roles.built_in.reader import UNLIKELY
 from workstation.roles.protocols import CONTRADICTED, Pick, Ruling, Stage
 from workstation.roles.sureness import Signs, clamp, closeness, log_odds, sureness
@@ -122,7 +123,7 @@ class BuiltInJudge:
         return bool(has_figure) or not is_remark(parse_question(sentence), self._scorers)
 
     def stage(self, sentence: str) -> Stage:
-        return stage_of(parse_question(sentence), self._scorers)
+        return stage_of(sentence, self._scorers)
 
 
 def yes_or_no(ids: tuple[int, ...], yes: float, settled: float) -> Pick:

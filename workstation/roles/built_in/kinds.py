@@ -1,16 +1,14 @@
-"""Tells what kind of answer a question wants, or what a sentence does, by its likeness to examples."""
+"""Tells what kind of answer a question wants, or whether a sentence is a remark, by its likeness to examples."""
 
 import re
 import tomllib
 from importlib.resources import files
 from itertools import groupby, pairwise
-from typing import cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from workstation.core.scorers import Scorers
-from workstation.roles.protocols import Stage
 from workstation.roles.sureness import A_SITUATION
 from workstation.text.questions import AUXILIARY, WH, Question
 from workstation.text.words import STOP_WORDS, plain_words
@@ -78,10 +76,6 @@ def _rank(text: str, scorers: Scorers, file: str = "examples.toml") -> list[str]
 
 def is_remark(sentence: Question, scorers: Scorers) -> bool:
     return _rank(sentence.skeleton, scorers, "remarks.toml")[0] == "remark"
-
-
-def stage_of(sentence: Question, scorers: Scorers) -> Stage:
-    return cast(Stage, _rank(sentence.skeleton, scorers, "stages.toml")[0])
 
 
 def kinds_of(question: Question, scorers: Scorers) -> list[str]:
