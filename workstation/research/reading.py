@@ -8,6 +8,7 @@ from workstation.core.claims import Evidence, Finding
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.reconcile import reconcile
 from workstation.evidence.tables import find_total
+from workstation.evidence.twins import twins_of
 from workstation.research import gathering
 from workstation.research.aptness import (
     checked,
@@ -108,7 +109,8 @@ def _read_first(
     # What a chain has passed through is seldom where it ends.
     is_link = any(same_answer(pick.answer or "", one) for one in links)
     if pick.sureness < bench.settings.evidence.min_strength or is_link:
-        return work if not bridge or (is_link and work.step.join) else _in_reserve(bench, work, pick, picked[0], bridge)
+        is_lost = is_link and work.step.join
+        return work if is_lost or not bridge else _in_reserve(bench, work, pick, picked[0], bridge, ranked)
     # A calculation that lacks a figure is answered only by a source that has done it.
     is_unworked = work.step.join == "formula" and (pick.loose or pick.sureness < PLAINLY)
     # With no sure words and nothing else to speak for it, a sentence is only the nearest one.
@@ -132,14 +134,16 @@ def _pick(bench: Workbench, work: Work, sentences: Sequence[Sentence]) -> Pick:
     return _second_look(bench, work, question, pick, sentences) if is_doubted else pick
 
 
-def _in_reserve(bench: Workbench, work: Work, pick: Pick, sentence: Sentence, bridge: Bridge) -> Work:
+def _in_reserve(
+    bench: Workbench, work: Work, pick: Pick, sentence: Sentence, bridge: Bridge, ranked: Sequence[Ranked]
+) -> Work:
     """A Reader doubts what takes two passages to say. Such an answer is kept, in case no better one is found."""
     least = bench.settings.evidence.min_strength
     is_fair = pick.sureness >= (least / 2 if _covers(bench, work, bridge) else PLAINLY)
     if not (is_fair and pick.answer and work.step.form == "fact") or pick.loose or work.step.join == "formula":
         return work
     doubted = Finding(sentence.evidence, sentence.in_context, pick.answer, least)
-    return replace(work, reserve=_bridged(bench, work, doubted, bridge))
+    return replace(work, reserve=_bridged(bench, work, doubted, bridge, ranked))
 
 
 def _answered(
@@ -158,7 +162,7 @@ def _answered(
     answer = None if is_account or (pick.loose and is_own) else pick.answer
     finding = Finding(picked[0].evidence, picked[0].in_context, answer, pick.sureness)
     if bridge:
-        return replace(work, outcome=_bridged(bench, work, finding, bridge))
+        return replace(work, outcome=_bridged(bench, work, finding, bridge, ranked))
     besides = tuple(one.evidence for one in around(picked, ranked, told_in_full=is_account))
     return replace(work, findings=(finding,), outcome=Outcome(answer, pick.sureness, besides=besides))
 
@@ -199,13 +203,14 @@ def _weigh(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:
     return replace(work, outcome=outcome)
 
 
-def _bridged(bench: Workbench, work: Work, finding: Finding, bridge: Bridge) -> Outcome:
+def _bridged(bench: Workbench, work: Work, finding: Finding, bridge: Bridge, ranked: Sequence[Ranked]) -> Outcome:
     """Each link is a claim of its own. The answer may lie at either end."""
     links = [one for one in (*bridge.lead.path, bridge.far[0]) if one.passage.id != finding.evidence.passage.id]
-    findings = [finding, *(Finding(one.evidence, one.in_context, None, finding.strength) for one in links)]
-    claims = tuple(reconcile(work.question, [one], bench.context).claims[0] for one in findings)
+    findings = [Finding(one.evidence, one.in_context, None, finding.strength) for one in links]
+    found = reconcile(work.question, [finding, *twins_of([finding], [one.sentence for one in ranked])], bench.context)
+    claims = (found.claims[0], *(reconcile(work.question, [one], bench.context).claims[0] for one in findings))
     step = f"The sources, joined by {bridge.lead.name}, each hold a part of the question."
-    return Outcome(finding.answer, finding.strength, claims, steps=(step,))
+    return Outcome(claims[0].answer, finding.strength, claims, found.conflicts, steps=(step,))
 
 
 def _neutral(sentence: Sentence) -> Evidence:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from workstation.core.claims import Finding
+from workstation.evidence.twins import twins_of
 from workstation.research.aptness import checked, reading_question
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked, choose
@@ -44,6 +45,7 @@ def further_findings(bench: Workbench, work: Work, ranked: Sequence[Ranked], *, 
         sentence = sentences[pick.ids[0]]
         if pick.sureness >= (AN_ITEM if work.gathers else A_WITNESS) and states(sentence.text, pick.answer):
             findings.append(Finding(sentence.evidence, sentence.in_context, pick.answer, pick.sureness))
+    findings += [] if work.gathers else twins_of(findings, [one.sentence for one in ranked])
     return replace(work, findings=tuple(findings), witnessed=frozenset(seen))
 
 

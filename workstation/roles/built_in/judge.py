@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from workstation.core.scorers import Scorers
 from workstation.roles.built_in import claims
 from workstation.roles.built_in.kinds import is_remark
-from workstation.roles.built_in.stages import stage_of
 from workstation.roles.built_in.reader import UNLIKELY
+from workstation.roles.built_in.stages import stage_of
 from workstation.roles.protocols import CONTRADICTED, Pick, Ruling, Stage
 from workstation.roles.sureness import Signs, clamp, closeness, log_odds, sureness
 from workstation.text.answers import among, names_stand_in
