@@ -1,4 +1,4 @@
-"""Fits `roles/built_in/stages.toml` on `stages/examples.toml`, and says how it does on each fifth when that is held out.
+"""Fits `roles/built_in/stages.toml` on `stages/examples.toml`, and scores each fifth with that held out.
 
 python benchmarks/fit_stages.py
 """

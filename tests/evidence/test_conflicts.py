@@ -138,7 +138,7 @@ def test_an_old_fact_that_can_change_carries_a_warning(papers):
     assert shelf.assess("Who is the head gardener?", stale_months=60).claims[0].notes == ()
     assert shelf.assess("When was the walled garden built?").claims[0].notes == ()
     assert shelf.assess("How deep is the pond?").claims[0].notes == ()
-    assert "5 May 2021" in shelf.assess("What is the current depth of the pond?").claims[0].notes[0]
+    assert "5 May 2021" in shelf.assess("How deep is the pond at present?").claims[0].notes[0]
 
 
 def test_a_hedge_lowers_certainty(papers):

@@ -23,6 +23,7 @@ def test_an_example_that_is_held_out_is_mostly_told_right(encoders):
         ("Tell me who built the Petrel.", "fact"),
         ("my grandma just passed away, how long can I be off and still get paid?", "fact"),
         ("if I lose my pass by accident how long have I got to report it before I am fined", "fact"),
+        ("By what year was the harbour dredged?", "fact"),
         ("crew discount on fares", "fact"),
         ("can I spend it next year?", "yes_no"),
         ("ok to bring my dog on board?", "yes_no"),

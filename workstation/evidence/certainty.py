@@ -16,9 +16,9 @@ from workstation.text.quantities import CURRENCIES, find_quantities
 from workstation.text.questions import Question, is_past
 from workstation.text.times import from_iso, in_words
 
-# "High" should be right nine times in ten. benchmarks/calibration.py counts how often it is.
+# "High" should be right 95 times in 100, and "medium" 75. benchmarks/calibration.py counts how often they are.
 HIGH_STRENGTH = 0.85
-MEDIUM_STRENGTH = 0.6
+MEDIUM_STRENGTH = 0.7
 # Two origins against one. Anything more evenly split is uncertain.
 MEDIUM_AGREEMENT = 0.5
 

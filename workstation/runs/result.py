@@ -147,6 +147,7 @@ class Run:
         return {
             "text": claim.text,
             "certainty": claim.certainty,
+            "strength": round(claim.strength, 3),
             "origins": claim.origins,
             "evidence": [evidence_json(self.sources, evidence) for evidence in claim.evidence],
             "answer": claim.answer,

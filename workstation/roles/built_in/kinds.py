@@ -20,6 +20,7 @@ MEANING, OPENING, RIDGE = 0.25, 2, 0.2
 # kinds must lead by this much.
 HANDICAP = {"survey": 0.2, "documents": 0.2, "remark": 0.1}
 
+_OPENS_OPENLY = re.compile(rf"(?i)(?:(?:at|by|for|from|in|of|on|since|to|under|with) )?{WH}\b(?!.*, {AUXILIARY}\b)")
 # Only a direct question has its verb before its subject, wherever in the sentence it begins.
 _ASKS_OPENLY = re.compile(
     rf"(?i)\b(?:{WH}|(?:how|what|which) \w+(?: \w+)?) (?:{AUXILIARY}|am) (?:i|we|you|they|s?he)\b"
@@ -87,7 +88,7 @@ def kinds_of(question: Question, scorers: Scorers) -> list[str]:
         return sorted(kinds, key=lambda kind: kind != "chain")
     # Where grammar settles whether a question is closed, the examples do not.
     is_keywords = not re.search(rf"(?i)\b(?:{AUXILIARY}|am|to|if|whether|any)\b", text)
-    if is_keywords or re.match(rf"(?i){WH}\b(?!.*, {AUXILIARY}\b)", text) or _ASKS_OPENLY.search(text):
+    if is_keywords or _OPENS_OPENLY.match(text) or _ASKS_OPENLY.search(text):
         return sorted(kinds, key=lambda kind: kind == "yes_no")
     if kinds[0] == "fact" and re.match(rf"(?i){AUXILIARY} (?!.*\b(?:{WH}|or)\b)", text):
         return sorted(kinds, key=lambda kind: kind != "yes_no")
