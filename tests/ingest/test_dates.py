@@ -72,3 +72,8 @@ def test_the_name_serves_when_the_text_has_no_date():
     meta = read_one("Boats must be tied up.", "rules_20210304.txt").meta
     assert (meta.date, meta.date_source) == ("2021-03-04", "name")
     assert read_one("Boats must be tied up.", "scan_1042.txt").meta.date is None
+
+
+def test_the_day_of_writing_comes_before_a_day_that_the_title_mentions():
+    text = "# Report on the flood of 2 May 2024\n\nWritten by Edda Voss on 6 May 2024\n\nThe cellar is dry again."
+    assert read_one(text, "flood.md").meta.date == "2024-05-06"

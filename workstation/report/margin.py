@@ -48,7 +48,8 @@ def tally(checks: Sequence[Check], passed_over: int = 0) -> str:
 
 def _grounds(part: Assertion, full_paths: bool) -> Iterator[tuple[int, str]]:
     if part.correction:
-        yield 0, f"The source has “{one_line(part.correction[1])}”, not “{one_line(part.correction[0])}”."
+        which = "One" if part.verdict == "disputed" else "The"
+        yield 0, f"{which} source has “{one_line(part.correction[1])}”, not “{one_line(part.correction[0])}”."
     said: set[tuple[str, str]] = set()
     for (stance, document), group in groupby(part.evidence, key=lambda one: (one.stance, one.passage.document)):
         quoted: list[Evidence] = list(group)
