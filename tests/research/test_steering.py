@@ -123,19 +123,19 @@ def test_a_resumed_run_repeats_no_search_and_no_model_call(ask, open_station, mo
     monkeypatch.setattr(
         View, "search", lambda view, query, **more: searches.append(query) or search(view, query, **more)
     )
-    plan = {"steps": ["Who founded Dunmore Marine?", "Where was #1 born?"], "join": "last", "formula": ""}
+    chain = "Who founded Dunmore Marine? Where was #1 born?"
 
     def read(prompt):
         return reads(*["Carrowmore" if "born?" in prompt.user else "Orla Keane"] * 2)(prompt)
 
-    whole, _ = ask(CHAIN, model=ScriptedModel(plan=plan, read=read))
+    whole, _ = ask(CHAIN, model=ScriptedModel(chain=chain, read=read))
     in_one_go = len(searches)
     searches.clear()
     steering = Steering()
     with pytest.raises(Cancelled, match="workstation resume"):
         ask(
             CHAIN,
-            model=ScriptedModel(plan=plan, read=read),
+            model=ScriptedModel(chain=chain, read=read),
             steering=steering,
             on_event=once(CycleEnded, lambda event: steering.abandon()),
         )

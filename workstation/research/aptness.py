@@ -98,6 +98,11 @@ def without_the_party(bench: Workbench, work: Work, question: str, sentence: Sen
     )
 
 
+def without_its_date(work: Work, question: str, sentence: Sentence) -> str | None:
+    """Minutes give their date once. The question without it, if the sentence is from the meeting asked about."""
+    return without_times(question) if work.scope.series and sentence.document.id in work.scope.documents else None
+
+
 def checked(bench: Workbench, work: Work, pick: Pick, sentences: Sequence[Sentence]) -> Pick:
     """No pick at all, if its sentence is about another party or another year."""
     if not pick.ids:

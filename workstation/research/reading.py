@@ -16,6 +16,7 @@ from workstation.research.aptness import (
     of_the_named,
     ranking_question,
     reading_question,
+    without_its_date,
     without_the_party,
 )
 from workstation.research.bench import Workbench
@@ -177,11 +178,11 @@ def _covers(bench: Workbench, work: Work, bridge: Bridge) -> bool:
 
 
 def _second_look(bench: Workbench, work: Work, question: str, pick: Pick, sentences: Sequence[Sentence]) -> Pick:
-    """A Reader doubts a row among its like, and a sentence that lacks the name which its whole document is about."""
+    """A Reader doubts a row among its like, and a sentence that lacks the name or the date of its whole document."""
     sentence = sentences[pick.ids[0]]
     if sentence.passage.role == "table":
         again = bench.team.witness.read(question, [sentence])
-    elif plainer := without_the_party(bench, work, question, sentence):
+    elif plainer := without_the_party(bench, work, question, sentence) or without_its_date(work, question, sentence):
         again = bench.team.witness.read(plainer, [one for one in sentences if one.document == sentence.document])
     else:
         return pick
