@@ -21,3 +21,4 @@ class Request:
     sources: tuple[str, ...] = ()
     documents: tuple[str, ...] = ()
     """Absolute paths and URLs."""
+    words: int | None = None

@@ -26,6 +26,7 @@ from workstation.report.compose import compose
 from workstation.research.bench import Workbench
 from workstation.research.loop import research
 from workstation.roles.built_in.follow_up import in_full
+from workstation.roles.built_in.revisions import revision_of
 from workstation.runs.budget import Usage
 from workstation.runs.events import Event, Finished, SectionWritten, Started
 from workstation.runs.journal import Journal, from_json, to_json
@@ -78,7 +79,11 @@ class Runner:
         summary = resumed or self._store.create(request.question, stored)
         if resumed:
             self._store.restart(summary.id, stored)
-        question = in_full(request.question, earlier) if earlier else request.question
+        revision = revision_of(request.question, earlier, encoders) if earlier else None
+        question = (
+            revision.question if revision else in_full(request.question, earlier) if earlier else request.question
+        )
+        request = replace(request, words=request.words or revision.words) if revision else request
         quoted = [one for claim in earlier.claims for one in claim.evidence] if earlier else []
         bench = Workbench(
             view or Held(encoders),
@@ -89,6 +94,7 @@ class Runner:
             steering,
             date.fromisoformat(summary.started[:10]),
             earlier=[one.passage for one in quoted if view and _is_current(view, one)],
+            revision=revision,
         )
         lacking = why_none, self._models.what_setup_adds(), _language_notice(question, encoders, model)
         for text in filter(None, (*lacking, *(_what_the_view_lacks(view) if view else ()))):
@@ -189,6 +195,7 @@ def _with_options(settings: Settings, request: Request) -> Settings:
         depth=request.depth or own.depth,
         rigour=request.rigour or own.rigour,
         max_seconds=request.seconds or own.max_seconds,
+        words=request.words or own.words,
     )
     return replace(settings, research=chosen)
 

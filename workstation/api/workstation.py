@@ -17,7 +17,7 @@ from workstation.core.errors import UsageError
 from workstation.core.plain import one_line
 from workstation.core.progress import OnProgress, ignore_progress
 from workstation.core.settings.load import find_home, load_settings
-from workstation.core.settings.research import Depth, Rigour
+from workstation.core.settings.research import FEWEST_WORDS, MOST_WORDS, Depth, Rigour
 from workstation.sources.choice import is_url
 from workstation.store.runs import RunStore
 
@@ -42,6 +42,8 @@ class Options(TypedDict, total=False):
     depth: Depth | None
     rigour: Rigour | None
     seconds: float | None
+    words: int | None
+    """About how long the report of a survey, summary, history or comparison is to be."""
     after: str | None
     """A stored run that this question follows up."""
     web: bool
@@ -121,6 +123,7 @@ class Workstation:
                 one if is_url(one) else str(Path(one).expanduser().absolute())
                 for one in map(str, options.get("documents", ()))
             ),
+            words=options.get("words"),
         )
         if after:
             earlier = self.runs.summary(after)
@@ -229,6 +232,8 @@ def checked_question(question: str, options: Options) -> str:
             raise UsageError(f'There is no {name} "{value}".', f"Choose one of: {', '.join(get_args(allowed))}.")
     if (seconds := options.get("seconds")) is not None and not 0 < seconds < float("inf"):
         raise UsageError(f"The time must be more than 0 seconds, not {seconds:g}.")
+    if (words := options.get("words")) is not None and not FEWEST_WORDS <= words <= MOST_WORDS:
+        raise UsageError(f"A report may have from {FEWEST_WORDS} to {MOST_WORDS:,} words, not {words:,}.")
     for location in map(str, options.get("documents", ())):
         if not is_url(location) and not Path(location).expanduser().is_file():
             raise UsageError(f"There is no file {location}.", "Give a file or a URL; for a folder, use --in.")

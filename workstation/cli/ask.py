@@ -34,6 +34,7 @@ def ask(
     depth: DepthOption = None,
     rigour: Annotated[Rigour | None, Option(help="How high the targets are.")] = None,
     seconds: Annotated[float | None, Option("--time", metavar="SECONDS", help="The time for the whole run.")] = None,
+    words: Annotated[int | None, Option(metavar="N", help="About how long a survey's report is to be.")] = None,
     after: Annotated[
         str | None, Option(metavar="RUN", help="Follow up a stored run, such as 'last'.", autocompletion=run_names)
     ] = None,
@@ -66,11 +67,11 @@ def ask(
             def start(steering: Steering, display: Display) -> Iterator[Event]:
                 return workstation.stream(
                     text, within=place or within, filters=filters, depth=depth, rigour=rigour, seconds=seconds,
-                    after=after, web=web, sources=sources or (), documents=documents or (),
+                    words=words, after=after, web=web, sources=sources or (), documents=documents or (),
                     steering=steering, on_progress=display,
                 )  # fmt: skip
 
-            return _watch(start, quiet or bool(batch), told, may_ask=not batch)
+            return _watch(start, quiet or bool(batch), told, may_ask=not batch, prints=not (batch or as_json))
 
         def row(text: str, place: Path | None) -> dict[str, Any]:
             run = answer(text, place)
@@ -99,31 +100,41 @@ def resume(
         def start(steering: Steering, display: Display) -> Iterator[Event]:
             return workstation.resume(run, depth=depth, steering=steering, on_progress=display)
 
-        _finish(_watch(start, quiet, set()), as_json)
+        _finish(_watch(start, quiet, set(), prints=not as_json), as_json)
 
 
 def print_report(run: Run) -> None:
-    if not sys.stdout.isatty():
-        output.result(run.report)
-        return
+    _print_markdown(run.report) if sys.stdout.isatty() else output.result(run.report)
+
+
+def _print_markdown(text: str) -> None:
     from rich.console import Console
     from rich.markdown import Markdown
 
     console = Console()
-    console.print(Markdown(run.report, hyperlinks=False), width=min(console.width, 110))
+    console.print(Markdown(text, hyperlinks=False), width=min(console.width, 110))
 
 
 def _finish(run: Run, as_json: bool) -> None:
-    output.result_json(run.to_json()) if as_json else print_report(run)
+    """A terminal has been shown the report already, section by section."""
+    if as_json:
+        output.result_json(run.to_json())
+    elif not sys.stdout.isatty():
+        output.result(run.report)
     if run.stop_reason == "user":
         raise Exit(130)
 
 
 def _watch(
-    start: Callable[[Steering, Display], Iterator[Event]], quiet: bool, told: set[str], *, may_ask: bool = True
+    start: Callable[[Steering, Display], Iterator[Event]],
+    quiet: bool,
+    told: set[str],
+    *,
+    prints: bool,
+    may_ask: bool = True,
 ) -> Run:
     """Shows a run's progress on stderr. Notices are shown even when it is `quiet`, each once."""
-    from workstation.api.types import ApprovalNeeded, Finished, Notice, Steering
+    from workstation.api.types import ApprovalNeeded, Finished, Notice, SectionWritten, Steering
     from workstation.cli.trace import describe
 
     on_a_terminal = bool(sys.stdin and sys.stdin.isatty()) and sys.stderr.isatty()
@@ -136,6 +147,9 @@ def _watch(
         for event in chain([first], events):
             if isinstance(event, Finished):
                 return event.run
+            if isinstance(event, SectionWritten) and prints and event.markdown and sys.stdout.isatty():
+                _print_markdown(event.markdown)
+                output.result("")
             if isinstance(event, ApprovalNeeded):
                 _ask_approval(event.text, event.hosts, steering)
             for line in describe(event, full=False):

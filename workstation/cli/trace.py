@@ -47,6 +47,9 @@ def describe(event: t.Event, *, full: bool) -> Iterator[str]:
                 yield f"  gap: {one_line(event.gap, None if full else 100)}"
         case t.Stopped(reason, detail):
             yield f"Stopped ({reason}): {detail}"
+        case t.Outlined(headings):
+            yield "Outline"
+            yield from (f"  {one_line(one)}" for one in headings)
 
 
 def request_line(request: t.Exchange) -> str:

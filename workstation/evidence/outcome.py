@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from workstation.core.claims import Claim, Conflict, Evidence
+from workstation.evidence.outline import Outline
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,8 @@ class Outcome:
     """The working, where code has inferred the answer."""
     parts: tuple["Part", ...] = ()
     complete: bool = True
+    outline: Outline | None = None
+    """For a survey: where in the report each claim stands."""
 
     @property
     def in_full(self) -> str | None:

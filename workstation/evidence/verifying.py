@@ -20,7 +20,7 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> lis
     if not plain_words(draft.text) or is_instruction(draft.text):
         return []
     # Small models leave the numbers out or get them wrong, so the nearest in wording are tried too.
-    nearest = sorted(sentences, key=lambda one: -len(stems_of(one.text) & stems_of(draft.text)))
+    nearest = nearest_to(draft.text, sentences)
     if plain_words(draft.text) == plain_words(nearest[0].text):
         return nearest[:1]
     named = [sentences[n] for n in draft.ids]
@@ -31,6 +31,10 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> lis
         if is_drawn and figures_stand_in(draft.text, premise) and judge.rule(draft.text, premise).supports >= BORNE_OUT:
             return list(tried)
     return []
+
+
+def nearest_to(text: str, sentences: Sequence[Sentence]) -> list[Sentence]:
+    return sorted(sentences, key=lambda one: -len(stems_of(one.text) & stems_of(text)))
 
 
 def _is_drawn_from(text: str, premise: str) -> bool:

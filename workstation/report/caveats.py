@@ -93,6 +93,9 @@ def confidence(
         f"as {stopped.detail}."
     ]
     said += [f"It looked in {places}."] if places else []
+    if any(one.outline and one.outline.share is None for one in found) and bench.shelf.size() > 1:
+        drawn = {one.passage.document.id for claim in claims for one in claim.evidence}
+        said.append(f"The report draws on {len(drawn)} of {count(bench.shelf.size(), 'document')}.")
     if claims:
         single = sum(claim.origins < 2 for claim in claims)
         lacking = sum(map(is_left_out, state.topics))

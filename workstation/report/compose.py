@@ -1,12 +1,13 @@
 """Puts a run's report together, section by section, and with it the finished `Run`."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from workstation.core.claims import CERTAINTY_VALUE, Claim, Evidence
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.provenance import build_graph
 from workstation.report import caveats
+from workstation.report.chapters import Chapters
 from workstation.report.markdown import numbered, references_markdown, section_markdown
 from workstation.report.quoting import Quoter, quotation
 from workstation.report.sections import conflict_sections, findings
@@ -15,10 +16,11 @@ from workstation.research import agenda
 from workstation.research.bench import Workbench
 from workstation.research.ranking import most_useful_first
 from workstation.research.state import State, Work
-from workstation.runs.events import Event, SectionWritten, Stopped
+from workstation.runs.events import Event, Outlined, SectionWritten, Stopped
 from workstation.runs.numbering import number_sources
-from workstation.runs.result import Line, Run, RunStatus, Section
+from workstation.runs.result import Line, Run, RunStatus, Section, Source
 
+ANSWER = "Answer"
 NOT_FOUND = "Not found. The sources that were searched give no sure answer to this."
 
 
@@ -26,53 +28,45 @@ def compose(
     bench: Workbench, state: State, stopped: Stopped, blank: Run, places: str = ""
 ) -> Generator[Event, None, Run]:
     """`blank` has what was known of the run when it began. `places` is where it looked, if beyond the library."""
-    concluded, quoter = agenda.conclusions(bench, state), Quoter(bench.passages_of)
-    several = len(concluded) > 1
-    openings = [
-        opening(bench, quoter, work, one, with_question=several)
-        if one
-        else [Line(NOT_FOUND, label=work.topic.text * several)]
-        for work, one in concluded
-    ]
-    yield from bench.outbox.drain()
+    concluded, quoter = agenda.conclusions(bench, state), Quoter(bench.sentence_at)
     found, unanswered = [one for _, one in concluded if one], [work for work, one in concluded if not one]
     claims = list(dict.fromkeys(claim for one in found for claim in one.all_claims))
     conflicts = tuple(dict.fromkeys(conflict for one in found for conflict in one.all_conflicts))
     passages, metrics = most_useful_first(bench, state, found), agenda.current_metrics(bench, state)
     closest = tuple(dict.fromkeys(one for work in unanswered for one in caveats.closest(state, work)))
     quoted = [evidence.passage for claim in claims for evidence in claim.evidence]
-    is_list = state.root.topic.operation == "collect"
-    sections = (
-        Section("Answer", tuple(line for lines in openings for line in lines), "paragraphs"),
-        *(
-            section
-            for (work, one), lines in zip(concluded, openings, strict=True)
-            if one
-            for section in findings(quoter, work, one, alone=not several, opening=lines)
-        ),
-        *conflict_sections(quoter, conflicts),
-        *caveats.nearest(quoter, closest),
-        *caveats.outdated(bench, [] if is_list else [passage.document for passage in passages[:2] + quoted]),
-        *caveats.unread(bench, [passage.document for passage in (*quoted, *(one.passage for one in closest))]),
-        *caveats.not_found(bench, state, unanswered, places),
-        caveats.confidence(bench, state, found, metrics, stopped, blank.model, places),
-    )
-    cited = [evidence for section in sections for line in section.lines for evidence in line.evidence]
+    sides = [one.passage for conflict in conflicts for side in conflict.sides for one in side.evidence]
+    answers: list[str] = []
+
+    def all_sections() -> Iterator[Section]:
+        is_list = state.root.topic.operation == "collect"
+        yield from _body(bench, concluded, answers)
+        yield from conflict_sections(quoter, conflicts)
+        yield from caveats.nearest(quoter, closest)
+        yield from caveats.outdated(bench, [] if is_list else [one.document for one in passages[:2] + quoted])
+        yield from caveats.unread(bench, [one.document for one in (*quoted, *(one.passage for one in closest))])
+        yield from caveats.not_found(bench, state, unanswered, places)
+        yield caveats.confidence(bench, state, found, metrics, stopped, blank.model, places)
+
+    if headings := [chapter.title for one in found if one.outline for chapter in one.outline.chapters]:
+        yield Outlined((ANSWER, *headings))
+    sections, cited, report, sources = list[Section](), list[Evidence](), "", tuple[Source, ...]()
+    for section in all_sections():
+        yield from bench.outbox.drain()
+        sections.append(section)
+        cited += [evidence for line in section.lines for evidence in line.evidence]
+        sources = number_sources([*passages, *sides, *quoted], cited, bench.successors)
+        report += (markdown := section_markdown(section, numbered(sources)))
+        yield SectionWritten(markdown, section)
+    yield (references := SectionWritten(references_markdown(sources), None))
     claims = [*(_inferred(work, one) for work, one in concluded if one and one.steps), *claims]
     claims += _stated_in_passing(quoter, cited, claims)
-    sides = [one for conflict in conflicts for side in conflict.sides for one in side.evidence]
-    behind = [one.passage for one in (*sides, *(one for claim in claims for one in claim.evidence))]
-    sources = number_sources([*passages, *behind], cited, bench.successors)
-    written = [SectionWritten(section_markdown(section, numbered(sources)), section) for section in sections]
-    written.append(SectionWritten(references_markdown(sources), None))
-    yield from written
-    answers = [_direct_answer(one, lines) for (_, one), lines in zip(concluded, openings, strict=True) if one]
     return replace(
         blank,
         status=_status(found, unanswered),
         answer="; ".join(answers) or None,
-        report="".join(event.markdown for event in written).rstrip() + "\n",
-        sections=sections,
+        report=(report + references.markdown).rstrip() + "\n",
+        sections=tuple(sections),
         stop_reason=stopped.reason,
         metrics=metrics,
         topics=state.topics,
@@ -86,10 +80,36 @@ def compose(
     )
 
 
+def _body(bench: Workbench, concluded: Sequence[tuple[Work, Outcome | None]], answers: list[str]) -> Iterator[Section]:
+    """The answer to each question, and then what each rests on. Their direct answers are added to `answers`."""
+    quoter, several = Quoter(bench.sentence_at), len(concluded) > 1
+    writers = {work.id: Chapters(bench, work, one.outline) for work, one in concluded if one and one.outline}
+    openings = []
+    for work, found in concluded:
+        if not found:
+            lines = [Line(NOT_FOUND, label=work.topic.text * several)]
+        elif found.outline:
+            lines = [Line("", label=work.topic.text)] * several + writers[work.id].opening()
+        else:
+            lines = opening(bench, quoter, work, found, with_question=several)
+        openings.append(lines)
+        answers += [_direct_answer(found, lines)] if found else []
+    is_prose = bool(writers) and not several and any(one.evidence and not one.quoted for one in openings[0])
+    yield Section(ANSWER, tuple(line for lines in openings for line in lines), "prose" if is_prose else "paragraphs")
+    for (work, found), lines in zip(concluded, openings, strict=True):
+        if found and found.outline:
+            yield from map(writers[work.id].section, found.outline.chapters)
+        elif found:
+            yield from findings(quoter, work, found, alone=not several, opening=lines)
+
+
 def _direct_answer(found: Outcome, lines: Sequence[Line]) -> str:
     """What the Writer worded, or else the few words, or else the most telling quotation."""
-    worded = [line.text for line in lines[bool(found.answer) :] if line.evidence and not line.quoted]
-    return " ".join(" ".join(worded or [found.in_full or quotation(found.claims[0].evidence[0])]).split())
+    said = [line.text for line in lines[bool(found.answer) :] if line.evidence and not line.quoted]
+    if found.outline and not said:
+        points = (found.outline.upshot,) if found.outline.upshot else found.outline.opening
+        said = [quotation(one.evidence[0]) for one in points] or [found.outline.lead]
+    return " ".join(" ".join(said or [found.in_full or quotation(found.claims[0].evidence[0])]).split())
 
 
 def _status(found: Sequence[Outcome], unanswered: Sequence[Work]) -> RunStatus:

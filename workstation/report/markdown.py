@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from workstation.core.claims import Evidence
@@ -27,14 +28,18 @@ def numbered(sources: tuple[Source, ...]) -> Cite:
 
 
 def section_markdown(section: Section, cite: Cite) -> str:
-    if section.style == "table":
+    if len(section.columns) > 2:
+        grid = [[*map(escape, section.columns)], ["---"] * len(section.columns)]
+        grid += [[escape(row[0].label), *(_line(replace(one, label=""), cite) for one in row)] for row in section.rows]
+        body = "\n".join(f"| {' | '.join(row)} |" for row in grid)
+    elif section.style == "table":
         head = [" | ".join(map(escape, (*section.columns, "Source"))), "--- | --- | ---"]
         rows = [f"{escape(line.label)} | {_words(line)}{_note(line)} | {cite(line.evidence)}" for line in section.lines]
         body = "\n".join(f"| {row} |" for row in head + rows)
     elif section.style == "bullets":
         body = "\n".join(f"- {_line(line, cite)}" for line in section.lines)
     else:
-        body = "\n\n".join(_line(line, cite) for line in section.lines)
+        body = (" " if section.style == "prose" else "\n\n").join(_line(line, cite) for line in section.lines)
     return f"## {escape(section.title)}\n\n{body}\n\n"
 
 

@@ -1,27 +1,22 @@
 """Shows a quotation with what it needs to be understood: its speaker, date, agenda item or caption."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from workstation.core.claims import Evidence
 from workstation.core.plain import one_line
-from workstation.research.narrowing import PassagesOf, sentences_of
 from workstation.runs.result import Line
-from workstation.text.sentences import Sentence, flat
+from workstation.text.sentences import Sentence, flat, with_own_brackets
 
 
 def quotation(evidence: Evidence) -> str:
     """A row reads better with semicolons than with the bars that it is stored with."""
-    return flat(evidence) if evidence.passage.role == "table" else evidence.quote
+    return with_own_brackets(flat(evidence) if evidence.passage.role == "table" else evidence.quote)
 
 
 @dataclass(frozen=True, slots=True)
 class Quoter:
-    passages_of: PassagesOf
-
-    def sentence(self, evidence: Evidence) -> Sentence:
-        own = (one for one in sentences_of(evidence.passage, self.passages_of) if one.evidence.start == evidence.start)
-        return next(own, Sentence(evidence))
+    sentence: Callable[[Evidence], Sentence]
 
     def line(
         self, evidence: Sequence[Evidence], label: str = "", facts: Sequence[str] = (), *, dated: bool = True

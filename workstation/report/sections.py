@@ -1,17 +1,13 @@
 """The sections of a report, written from claims. Nothing here says more than its quotations do."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from workstation.core.claims import Claim, Conflict, Evidence
-from workstation.core.plain import one_line
 from workstation.core.wording import count
 from workstation.evidence.outcome import Outcome
 from workstation.report.quoting import Quoter
 from workstation.research.state import Work
 from workstation.runs.result import Line, Section
-from workstation.text.sentences import date_of
-from workstation.text.times import in_words
 
 CITATIONS_A_LINE = 4
 
@@ -22,10 +18,13 @@ def supporting(claim: Claim) -> tuple[Evidence, ...]:
 
 def claim_line(quoter: Quoter, claim: Claim, label: str = "", *, brief: bool = False, dated: bool = True) -> Line:
     """`brief` leaves out what is true of nearly every statement in a survey: one origin, and its certainty."""
+    return quoter.line(supporting(claim) or claim.evidence[:1], label, facts_of(claim, brief=brief), dated=dated)
+
+
+def facts_of(claim: Claim, *, brief: bool) -> list[str]:
     facts = [f"{claim.origins} independent origins"] if claim.origins > 1 else []
     facts += ["outdated"] * claim.outdated + ([] if brief else [f"{claim.certainty} certainty"])
-    facts += [note[:1].lower() + note[1:].rstrip(".") for note in claim.notes]
-    return quoter.line(supporting(claim) or claim.evidence[:1], label, facts, dated=dated)
+    return facts + [note[:1].lower() + note[1:].rstrip(".") for note in claim.notes]
 
 
 def answer_line(work: Work, found: Outcome, *, with_question: bool) -> Line:
@@ -61,8 +60,6 @@ def findings(quoter: Quoter, work: Work, found: Outcome, *, alone: bool, opening
     said = {(one.passage.id, one.start) for line in opening if line.quoted for one in line.evidence[:1]}
     said |= {(one.passage.id, one.start) for c in found.all_conflicts for side in c.sides for one in side.evidence}
     claims = [claim for claim in found.claims if (claim.evidence[0].passage.id, claim.evidence[0].start) not in said]
-    if work.step.form == "survey":
-        return _by_place(quoter, claims)
     sections = [Section(f"How this was worked out{suffix}", tuple(map(Line, found.steps)))]
     if found.parts:
         rows = (
@@ -80,26 +77,6 @@ def findings(quoter: Quoter, work: Work, found: Outcome, *, alone: bool, opening
     title = "Conditions and related points" if work.step.form == "yes_no" else "Related points"
     sections.append(Section(title + suffix, tuple(besides)))
     return [section for section in sections if section.lines]
-
-
-def _by_place(quoter: Quoter, claims: Sequence[Claim]) -> list[Section]:
-    """A section for each document, by date if all have one. One document has its own headings, in its own order."""
-    documents = list(dict.fromkeys(claim.evidence[0].passage.document for claim in claims))
-    if all(map(date_of, documents)):
-        documents.sort(key=lambda one: date_of(one) or "")
-
-    def heading(claim: Claim) -> str:
-        passage = claim.evidence[0].passage
-        title, date = one_line(passage.document.meta.title, 80), date_of(passage.document)
-        if len(documents) == 1 and passage.place.headings:
-            return passage.place.headings[-1]
-        return f"{title} ({in_words(date)})" if date and date[:4] not in title else title
-
-    ordered = sorted(claims, key=lambda one: (documents.index(one.evidence[0].passage.document), one.evidence[0].start))
-    return [
-        Section(title, tuple(claim_line(quoter, claim, brief=True, dated=False) for claim in own))
-        for title, own in groupby(ordered, key=heading)
-    ]
 
 
 def conflict_sections(quoter: Quoter, conflicts: Sequence[Conflict]) -> list[Section]:

@@ -1,4 +1,4 @@
-"""The sentences that open a report. What the Writer words is checked, and gives way to quotations if it fails."""
+"""The opening of a look-up's report. What the Writer words is checked, and gives way to quotations if it fails."""
 
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.verifying import grounds_of
@@ -11,13 +11,12 @@ from workstation.text.language import language_of
 from workstation.text.sentences import Sentence, in_order
 from workstation.text.words import plain_words
 
-# A survey opens with its most telling points, which a Writer draws from twice as many.
-KEY_POINTS = 3
+MOST_CLAIMS = 6
 
 
 def opening(bench: Workbench, quoter: Quoter, work: Work, found: Outcome, *, with_question: bool) -> list[Line]:
     claims = found.all_claims
-    sentences = [quoter.sentence(claim.evidence[0]) for claim in claims[: 2 * KEY_POINTS]]
+    sentences = [quoter.sentence(claim.evidence[0]) for claim in claims[:MOST_CLAIMS]]
     if found.answer:
         line = answer_line(work, found, with_question=with_question)
         is_foreign = (
@@ -28,9 +27,6 @@ def opening(bench: Workbench, quoter: Quoter, work: Work, found: Outcome, *, wit
         worded = _written(bench, work, sentences[:1], 1) if is_foreign and not (found.steps or is_open) else []
         return [line, *worded]
     label = [Line("", label=work.topic.text)] * with_question
-    if work.step.form == "survey":
-        quoted = [claim_line(quoter, claim, brief=True) for claim in claims[:KEY_POINTS]]
-        return label + (_written(bench, work, sentences, KEY_POINTS) or quoted)
     # An account is told in the source's own order, so that a procedure keeps its steps.
     sentences += map(quoter.sentence, found.besides)
     quoted = [
@@ -41,7 +37,7 @@ def opening(bench: Workbench, quoter: Quoter, work: Work, found: Outcome, *, wit
 
 
 def _written(bench: Workbench, work: Work, sentences: list[Sentence], most: int) -> list[Line]:
-    """Empty if the Writer has only quoted, or nothing that it wrote holds."""
+    """Empty if the Writer has no words of its own, or nothing that it wrote holds."""
     drafts = bench.team.writer.write(work.question.whole, sentences, most)
     if all(any(plain_words(draft.text) == plain_words(one.text) for one in sentences) for draft in drafts):
         return []

@@ -39,7 +39,9 @@ def current_metrics(bench: Workbench, state: State) -> Metrics:
         # A dimension that was searched for in vain does not fit the subject.
         statuses = [one.topic.status for one in state.parts(state.root) if one.topic.status != "irrelevant"]
         covered = statuses.count("answered") / len(statuses) if statuses else 1.0
-    return measure(state.topics, claims_in_hand(bench, state), covered)
+    metrics = measure(state.topics, claims_in_hand(bench, state), covered)
+    outline = state.root.outcome.outline if state.root.outcome else None
+    return replace(metrics, comprehensiveness=outline.share) if outline and outline.share is not None else metrics
 
 
 def reason_to_stop(bench: Workbench, state: State) -> StopReason | None:

@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import InitVar, dataclass, field
+from dataclasses import InitVar, dataclass, field, replace
 from datetime import date
 from functools import cache
 
-from workstation.core.claims import Successor
+from workstation.core.claims import Evidence, Successor
 from workstation.core.documents import Document, Passage
 from workstation.core.scorers import LanguageModel, Scorers
 from workstation.core.settings.load import Settings
 from workstation.evidence.context import Context
 from workstation.evidence.succession import find_successors
 from workstation.evidence.timeline import is_versioned
+from workstation.research.narrowing import sentences_of
 from workstation.research.scope import is_title_of
 from workstation.research.vectors import Compass
+from workstation.roles.built_in.revisions import Revision
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.team import team_for
 from workstation.runs.budget import Budget, limits_for
@@ -23,6 +25,7 @@ from workstation.runs.outbox import Outbox
 from workstation.runs.steering import Steering
 from workstation.sources.shelf import Shelf
 from workstation.text.questions import Question, parse_question
+from workstation.text.sentences import Sentence
 from workstation.text.words import STOP_WORDS, plain_words, stem
 
 
@@ -37,6 +40,8 @@ class Workbench:
     today: date = field(default_factory=date.today)
     earlier: Sequence[Passage] = ()
     """The evidence of the run that this one follows up."""
+    revision: Revision | None = None
+    """Where it asks for that run's report shorter, or for more of it."""
     private: bool = True
     """Whether the shelf holds private documents."""
     grows: bool = False
@@ -69,6 +74,17 @@ class Workbench:
 
     def text_of(self, document: Document) -> str:
         return self._text(document.id)
+
+    def sentence_at(self, evidence: Evidence) -> Sentence:
+        """A quotation with its surroundings. It may be a part of a row, or more than one sentence."""
+        own = sentences_of(evidence.passage, self.passages_of)
+        first = next((one for one in own if one.evidence.start <= evidence.start < one.evidence.end), None)
+        return replace(first, evidence=evidence) if first else Sentence(evidence)
+
+    def has_told(self, sentence: Sentence) -> bool:
+        """Whether the report of which more is wanted has it already."""
+        own, told = sentence.evidence, self.revision.told if self.revision else ()
+        return any(one.passage.id == own.passage.id and one.start <= own.start < one.end for one in told)
 
     def find_successors(self, documents: Sequence[Document]) -> None:
         if fresh := [document for document in documents if document.id not in self._dated]:

@@ -2,24 +2,43 @@
 
 from dataclasses import replace
 
+from workstation.core.documents import Hit
 from workstation.evidence.joining import join
 from workstation.evidence.outcome import Outcome, Part
 from workstation.research.bench import Workbench
 from workstation.research.queries import first_queries
-from workstation.research.scope import find_scope
+from workstation.research.scope import Scope, find_scope
 from workstation.research.state import State, Work
+from workstation.research.survey.aim import aimed
+from workstation.roles.built_in.revisions import Revision
+from workstation.roles.built_in.shapes import plan_survey
 from workstation.roles.protocols import EARLIER_ANSWER, Step
-from workstation.runs.plan import Author, Operation, Status, Topic
+from workstation.runs.plan import ROOT, Author, Operation, Status, Topic
 from workstation.text.answers import is_figure
 from workstation.text.names import names_within
 
 
 def plan(bench: Workbench, state: State, text: str, parent: Work | None = None) -> State:
     """With a question of the user's, and the steps that it is made of."""
+    if bench.revision and not parent:
+        return _revised(bench, state, bench.revision)
     step = bench.team.planner.plan(bench.parse(text))
     if step.join == "last" and not bench.settings.research.follow_leads:
         step = replace(step, parts=(), join=None)
     return _add(bench, state, step, parent, "user")
+
+
+def _revised(bench: Workbench, state: State, revision: Revision) -> State:
+    """The earlier survey again, beginning from its evidence."""
+    step = replace(plan_survey(bench.parse(revision.question), bench.scorers), parts=())
+    if revision.heading:
+        step = Step(revision.question, "survey", subject=revision.heading)
+    work = _add(bench, state, step, None, "user").root
+    passages = list({one.id: one for one in bench.earlier}.values())
+    scores = bench.scorers.rerank(revision.question, [one.in_context for one in passages])
+    hits = tuple(sorted(map(Hit, passages, scores), key=lambda hit: -hit.score))
+    work = replace(work, hits=hits, useful=frozenset(one.id for one in passages), unread=not revision.searches)
+    return state.put(replace(work, scope=Scope(revision.documents, strict=True)) if revision.documents else work)
 
 
 def restate(bench: Workbench, work: Work, step: Step) -> Work:
@@ -60,9 +79,8 @@ def conclude(bench: Workbench, state: State, work: Work) -> Outcome | None:
 def _add(bench: Workbench, state: State, step: Step, parent: Work | None, author: Author) -> State:
     question = bench.parse(step.text)
     scope = parent.scope if parent and step.form == "survey" and author != "user" else find_scope(question, bench.shelf)
-    if step.form == "survey" and (scope.strict or (scope.series and scope.documents)):
-        # One document or one meeting is read whole, and needs no search along dimensions.
-        step, scope = replace(step, parts=()), replace(scope, strict=True)
+    if step.form == "survey" and author == "user":
+        step, scope = aimed(bench, step, scope)
     private = parent.topic.private if parent else bool(bench.earlier)
     place = f"t{len(state.works)}", step.text, _operation(step), parent.id if parent else None
     work = Work(Topic(*place, author=author, private=private, label=step.label), step, question, scope)
@@ -83,7 +101,7 @@ def _operation(step: Step) -> Operation:
 
 
 def _may_begin(bench: Workbench, state: State, work: Work) -> bool:
-    if work.step.join == "each":
+    if work.step.join == "each" or (work.id == ROOT and bench.revision and not bench.revision.searches):
         return False
     if work.step.join:
         # The question is read as a whole only if its parts come to nothing.

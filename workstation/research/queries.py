@@ -36,6 +36,9 @@ def first_queries(bench: Workbench, state: State, work: Work) -> tuple[Query, ..
     is_learnt = work.scope.strict or state.pool_of(work) is not work or _has_synonyms(bench, work)
     first = _query(bench, work, wording(bench, work), "ask", learnt=is_learnt)
     names = work.question.named[:2] if work.gathers and state.pool_of(work) is work and not work.scope.strict else ()
+    if len(work.step.options) > 1 and not work.scope.by_file:
+        asked = (" ".join((one, *work.step.aspects)) for one in work.step.options)
+        return first, *(_query(bench, work, text, "narrow", learnt=is_learnt) for text in asked)
     by_name = [_query(bench, work, first.text, "narrow", name, learnt=is_learnt) for name in names]
     # Few passages name the firm whose files they are.
     subject = subject_of(work) if names else ""
@@ -80,6 +83,8 @@ def is_repeat(query: Query, earlier: Sequence[Query]) -> bool:
 
 
 def _batches(bench: Workbench, work: Work) -> Iterator[list[Query]]:
+    if bench.revision and not bench.revision.searches:
+        return
     text, found, is_own = wording(bench, work), work.outcome, work.topic.author == "user"
     has_others = bench.grows or (bench.shelf.size() > 1 and not work.scope.strict)
     if found and work.growing and has_others:

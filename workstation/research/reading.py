@@ -25,6 +25,8 @@ from workstation.research.leads import Bridge, bridges_of, new_leads
 from workstation.research.narrowing import Ranked, around, choose, rank
 from workstation.research.queries import follow_queries, later_queries
 from workstation.research.state import State, Work
+from workstation.research.survey.step import survey
+from workstation.research.survey.widening import widened
 from workstation.research.witnesses import further_findings
 from workstation.roles.protocols import Pick
 from workstation.runs.events import Event, Nearest
@@ -51,7 +53,7 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
     """With the step read, and its next queries pending. Unless this is its `last` chance, leads may come first."""
     work = replace(work, unread=False)
     if work.step.form == "survey":
-        return gathering.survey(bench, state, work)
+        return survey(bench, state, work)
     if work.step.form == "documents":
         if found := gathering.by_author(bench, state, work):
             return state.put(replace(work, outcome=found))
@@ -75,6 +77,8 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
         work = _read_first(bench, work, current, bridges, [one for one in links if one and names_within(one)])
     if work.findings or (work.step.form == "list" and work.read and not work.outcome):
         work = _weigh(bench, work, ranked)
+    if wider := widened(bench, work):
+        return survey(bench, state, wider)
     if not work.outcome and (led := _with_leads(bench, work, current, bridges)):
         return state.put(led)
     return state.put(replace(work, pending=() if last else later_queries(bench, work)))

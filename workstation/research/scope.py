@@ -36,6 +36,8 @@ class Scope:
     """The names that chose them."""
     strict: bool = False
     """Search in these documents only."""
+    by_file: bool = False
+    """The names are those of files."""
     missing: tuple[str, ...] = ()
     """What the question is about, and the sources know nothing of. Whatever they say is about something else."""
     times: tuple[Time, ...] = ()
@@ -70,7 +72,7 @@ def _by_file(question: Question, shelf: Shelf) -> Scope | None:
             missing.append(match[0])
     if missing:
         return Scope(missing=tuple(missing))
-    return Scope(tuple(one for own in found.values() for one in own), tuple(found), True) if found else None
+    return Scope(tuple(one for own in found.values() for one in own), tuple(found), True, True) if found else None
 
 
 def _by_name(question: Question, shelf: Shelf) -> Scope:

@@ -8,6 +8,8 @@ from workstation.research.bench import Workbench
 from workstation.research.queries import is_repeat, wording
 from workstation.research.scope import titled
 from workstation.research.state import Lead, State, Work
+from workstation.research.survey.gap import WIDER, worth_reading
+from workstation.research.vectors import Vector
 from workstation.runs.events import Searched
 from workstation.runs.plan import Query
 from workstation.text.times import without_times
@@ -23,6 +25,8 @@ ALWAYS_READ = 4
 AT_A_LOSS = -7.0
 PER_NAMED_DOCUMENT = 2
 PER_LEAD = 3
+# A survey's dimension reads this many times fewer passages than its question.
+A_DIMENSION = 6
 CHECKED_FOR_SUCCESSORS = 6
 # Of a longer line of versions, only the one that held is searched: the others would crowd it out.
 FEW_VERSIONS = 3
@@ -84,22 +88,40 @@ def _undated_query(bench: Workbench, work: Work) -> Query | None:
 
 
 def _find(bench: Workbench, state: State, work: Work, query: Query, lead: Lead | None) -> list[Passage]:
-    shelf, limit, pool = bench.shelf, bench.settings.research.results_per_query, state.pool_of(work)
+    shelf, limit = bench.shelf, bench.settings.research.results_per_query
     if query.phrase:
         return _holding(bench, work, query, lead)[: 2 * limit if work.gathers else PER_LEAD]
     # A look-up's first query is the question itself; nothing is known yet that could improve its direction.
     is_shifted = work.gathers or query.move != "ask"
     vector = bench.compass.shift(bench.scorers.embed([query.text], query=True)[0]) if is_shifted else None
-    limit = max(limit // 2, 1) if pool is not work else 2 * limit if work.gathers else limit
-    # What a list or a survey has seen does not use up the limit.
-    seen = pool.useful if work.gathers else frozenset()
-    hits = shelf.search(query.text, vector=vector, documents=query.documents, limit=limit + len(seen))
-    found = [hit.passage for hit in hits if hit.passage.id not in seen][:limit]
+    if work.gathers:
+        found = _unread(bench, state, work, query, vector)
+    else:
+        found = [hit.passage for hit in shelf.search(query.text, vector=vector, documents=query.documents, limit=limit)]
     if query.move == "ask" and not query.documents:
         for document in work.scope.documents:
             found += [hit.passage for hit in shelf.search(query.text, documents=[document], limit=PER_NAMED_DOCUMENT)]
         found += [passage for passage in bench.earlier if work.question.words & stems_of(passage.text)][:limit]
     return found
+
+
+def _unread(bench: Workbench, state: State, work: Work, query: Query, vector: Vector | None) -> list[Passage]:
+    """For a list or a survey. What it has seen does not use up the limit."""
+    pool, limit = state.pool_of(work), bench.settings.research.results_per_query
+    feeding = (work if one.id == work.id else one for one in (pool, *state.parts(pool)))
+    seen = {hit.passage.id: hit.passage for one in feeding for hit in one.hits if hit.passage.id in one.useful}
+    is_spread = work.step.form == "survey" and work.step.shape != "comparison" and not work.scope.strict
+    is_spread = is_spread and bench.shelf.size() > 1
+    if pool.id != work.id:
+        limit = max(limit // A_DIMENSION, 1)
+    elif not is_spread or work.step.shape == "history":
+        limit *= 2
+    wanted = limit * (WIDER if is_spread else 1) + len(seen)
+    hits = bench.shelf.search(query.text, vector=vector, documents=query.documents, limit=wanted)
+    hits = [hit for hit in hits if hit.passage.id not in seen]
+    if is_spread:
+        return worth_reading(bench, query.text, hits, list(seen.values()), limit)
+    return [hit.passage for hit in hits[:limit]]
 
 
 def _holding(bench: Workbench, work: Work, query: Query, lead: Lead | None) -> list[Passage]:

@@ -12,6 +12,9 @@ from workstation.text.sentences import Sentence
 Form = Literal["fact", "yes_no", "account", "list", "documents", "survey"]
 """What an answer looks like: a few words; yes or no; a reason or a procedure; items; files; many statements."""
 
+Shape = Literal["synthesis", "summary", "whole", "history", "comparison"]
+"""What kind of report a survey is. A `summary` is of something named, and a `whole` of all that there is to read."""
+
 Join = Literal["each", "last", "earliest", "latest", "least", "most", "same", "formula", "interval"]
 """How the answers to a step's parts make its own. Code does it."""
 
@@ -43,6 +46,12 @@ class Step:
     indirect: bool = False
     """It describes something that it does not name, so one passage is unlikely to answer it."""
     by_model: bool = False
+    shape: Shape = "synthesis"
+    subject: str = ""
+    """What a survey is about, without the words that only ask for a report."""
+    options: tuple[str, ...] = ()
+    """What a comparison sets side by side, and the `aspects` in which it does, as far as the question says."""
+    aspects: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,5 +125,8 @@ class Judge(Protocol):
 
 
 class Writer(Protocol):
-    def write(self, question: str, sentences: Sequence[Sentence], most: int) -> list[Draft]:
-        """An answer of at most so many sentences, in the question's language. It has yet to be checked."""
+    def write(self, question: str, sentences: Sequence[Sentence], most: int, heading: str = "") -> list[Draft]:
+        """An answer, or its part under a heading, in the question's language. It has yet to be checked."""
+
+    def mend(self, draft: Draft, sentence: Sentence) -> str | None:
+        """A draft that failed its check, said again from the one sentence that is nearest to it."""

@@ -36,6 +36,6 @@ def team_for(scorers: Scorers, caller: Caller, parse: Callable[[str], Question] 
         PromptedPlanner(caller, planner),
         PromptedReader(caller, reader, scorers),
         PromptedJudge(caller, judge, scorers),
-        PromptedWriter(caller, BuiltInWriter()),
+        PromptedWriter(caller),
         reader,
     )

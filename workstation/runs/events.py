@@ -131,6 +131,13 @@ class Stopped:
 
 
 @dataclass(frozen=True, slots=True)
+class Outlined:
+    """The headings of a long report, before any of it is written."""
+
+    headings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class SectionWritten:
     markdown: str
     section: Section | None
@@ -158,6 +165,7 @@ Event = (
     | Steered
     | CycleEnded
     | Stopped
+    | Outlined
     | SectionWritten
     | Finished
 )

@@ -11,10 +11,12 @@ from workstation.runs.result import Source, source_key
 def number_sources(
     passages: Iterable[Passage], cited: Iterable[Evidence], successors: Mapping[str, Successor]
 ) -> tuple[Source, ...]:
-    """`passages` come most useful first. A cited page that is not among them is added at the end."""
-    quoted = {source_key(evidence.passage): evidence for evidence in reversed(list(cited))}
+    """`passages` come most useful first. A cited page that is not among them follows, in the order of citing."""
+    quoted: dict[tuple[str, int | None], Evidence] = {}
+    for evidence in cited:
+        quoted.setdefault(source_key(evidence.passage), evidence)
     pages: dict[tuple[str, int | None], Passage] = {}
-    for passage in (*passages, *(evidence.passage for evidence in reversed(quoted.values()))):
+    for passage in (*passages, *(evidence.passage for evidence in quoted.values())):
         pages.setdefault(source_key(passage), passage)
     sources = []
     for n, (key, passage) in enumerate(pages.items(), 1):

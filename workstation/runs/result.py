@@ -86,9 +86,16 @@ class Line:
 class Section:
     title: str
     lines: tuple[Line, ...]
-    style: Literal["paragraphs", "bullets", "table"] = "bullets"
+    style: Literal["paragraphs", "bullets", "table", "prose"] = "bullets"
+    """The lines of `prose` are the sentences of one paragraph."""
     columns: tuple[str, ...] = ()
-    """For a table: the headings over the labels and over the texts."""
+    """For a table: the heading over the labels, and one over each column of texts."""
+
+    @property
+    def rows(self) -> list[tuple[Line, ...]]:
+        """A table's lines go row by row, and each has its row's label."""
+        width = max(len(self.columns) - 1, 1)
+        return [self.lines[start : start + width] for start in range(0, len(self.lines), width)]
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,9 @@ _ORDER = re.compile(
 _PRESENT = re.compile(r"\b(?:is|are|will|may|must|shall|can|should|do|does|has|have)\b", re.I)
 _PAST = re.compile(r"\b(?:was|were|did|had|[a-z]{2,}[^e\W]ed)\b")
 _LEAD_IN = re.compile(rf"[,:] +(?={WH}\b)", re.I)
+_LENGTH = re.compile(
+    r"(?i),? ?\b(?:in|to) (?:about |around |under |at most |no more than )?(\d{2,4}) words(?: or (?:less|fewer))?"
+)
 # The most characters between two capitalised runs that may still be one title, as in "Letter from the North".
 _LONGEST_JOIN = 16
 _LONGEST_TITLE = 120
@@ -83,6 +86,15 @@ class Question:
 
 def find_years(text: str) -> list[int]:
     return list(dict.fromkeys(int(long or f"20{short}") for short, long in YEAR.findall(text)))
+
+
+def length_in(text: str) -> int | None:
+    """The number of words that is asked for."""
+    return int(asked[1]) if (asked := _LENGTH.search(text)) else None
+
+
+def without_length(text: str) -> str:
+    return _LENGTH.sub("", text)
 
 
 def is_past(text: str) -> bool:

@@ -25,6 +25,7 @@ NESTED = "–"
 """The bullet of an item that stands under another."""
 
 _BULLET = re.compile(r"(?:[-*•–]|\d{1,2}[.)]|\(?[a-z]\)) +")
+_OWN_CITATION = re.compile(r"\[(\d{1,4}(?: ?[,;–-] ?\d{1,4})*)\]")
 _SPEAKER = re.compile(r"([A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){0,2}): ")
 
 
@@ -91,6 +92,11 @@ def flat(evidence: Evidence) -> str:
         return " ".join(evidence.quote.split())
     rows = (split_row(line) for line in evidence.quote.splitlines())
     return ". ".join("; ".join(f"{header}: {value}" if header else value for header, value in row) for row in rows)
+
+
+def with_own_brackets(text: str) -> str:
+    """A source's own "[5]" as "⟦5⟧", which neither a reader nor a model takes for one of our citations."""
+    return _OWN_CITATION.sub(r"⟦\1⟧", text)
 
 
 def date_of(document: Document) -> str | None:
@@ -193,5 +199,7 @@ def set_out(sentences: Sequence[Sentence], *, numbered: bool = False, each_item:
             given.add(key)
         given.add(sentence.id)
         ends = "" if sentence.text.endswith(tuple(".:;,?!")) else "."
-        lines.append(f"[{number}] " * numbered + sentence.text + ends)
+        lines.append(
+            f"[{number}] " * numbered + (with_own_brackets(sentence.text) if numbered else sentence.text) + ends
+        )
     return "\n".join(lines)

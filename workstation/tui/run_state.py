@@ -42,6 +42,8 @@ class RunState:
     documents: dict[str, t.Document] = field(default_factory=dict)
     """Those that the run has read, by id."""
     ratings: dict[str, Literal["liked", "excluded"]] = field(default_factory=dict)
+    outline: tuple[str, ...] = ()
+    """The headings of a report that is being written."""
     sections: list[t.Section] = field(default_factory=list)
     run: t.Run | None = None
     changed: dict[str, str] = field(default_factory=dict)
@@ -116,13 +118,16 @@ class RunState:
                 self.in_hand, self._left, self._left_at = (), event.left, time.monotonic()
             case t.Stopped():
                 self.phase, self.stopped, self.in_hand = "writing", event, ()
+            case t.Outlined(headings):
+                self.outline = headings
             case t.SectionWritten(_, t.Section() as section):
                 self.sections.append(section)
             case t.Finished(run):
                 self.phase, self.run, self.topics, self.sections = "finished", run, run.topics, list(run.sections)
                 self.id, self.findings, self.nearest = run.id, [*run.conflicts, *run.claims], run.closest
         if not isinstance(
-            event, t.PlanChanged | t.Nearest | t.ClaimFound | t.ConflictFound | t.SectionWritten | t.Finished
+            event,
+            t.PlanChanged | t.Nearest | t.ClaimFound | t.ConflictFound | t.Outlined | t.SectionWritten | t.Finished,
         ):
             self.log.append(event)
 

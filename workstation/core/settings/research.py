@@ -8,11 +8,15 @@ from workstation.core.settings.fields import within
 Depth = Literal["auto", "quick", "standard", "deep"]
 Rigour = Literal["exploratory", "normal", "high"]
 
+FEWEST_WORDS, MOST_WORDS = 20, 5000
+
 
 @dataclass(frozen=True)
 class ResearchSettings:
     depth: Depth = "auto"
     rigour: Rigour = "normal"
+    words: int | None = within(None, FEWEST_WORDS, MOST_WORDS)
+    """About how long a survey's report is."""
 
     min_cycles: int = within(1, 1)
     max_cycles: int | None = within(None, 1)

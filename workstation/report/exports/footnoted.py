@@ -1,6 +1,7 @@
 """Markdown with footnotes, as Pandoc and Obsidian read it."""
 
 import re
+from collections.abc import Callable
 
 from workstation.report import markdown
 from workstation.report.exports.citing import Footnote, byline, footnotes, link_to, references
@@ -26,7 +27,7 @@ def render(run: Run) -> bytes:
 
     blocks = [f"# {escape(run.question)}", f"*{escape(byline(run))}*"]
     for section in run.sections:
-        blocks += [f"## {escape(section.title)}", _body(section, [marks(line) for line in section.lines])]
+        blocks += [f"## {escape(section.title)}", _body(section, marks)]
     if cited := references(run):
         entries = (f"- {escape(markdown.describe_source(one))}{_link(link_to(one))}" for one in cited)
         blocks += ["## References", "\n".join(entries)]
@@ -36,15 +37,16 @@ def render(run: Run) -> bytes:
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
-def _body(section: Section, marks: list[str]) -> str:
-    lines = zip(section.lines, marks, strict=True)
+def _body(section: Section, marks: Callable[[Line], str]) -> str:
     if section.style == "table":
         # Pandoc shares out the width of a long table as the dashes do.
-        rows = [" | ".join(map(escape, section.columns)), "--- | -------"]
-        rows += [f"{escape(line.label)} | {_statement(line, '', mark)}" for line, mark in lines]
-        return "\n".join(f"| {row} |" for row in rows)
-    written = [_statement(line, escape(line.label), mark) for line, mark in lines]
-    return "\n".join(f"- {line}" for line in written) if section.style == "bullets" else "\n\n".join(written)
+        rows = [[*map(escape, section.columns)], ["---", *["-------"] * (len(section.columns) - 1)]]
+        rows += [[escape(row[0].label), *(_statement(one, "", marks(one)) for one in row)] for row in section.rows]
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    written = [_statement(line, escape(line.label), marks(line)) for line in section.lines]
+    if section.style == "bullets":
+        return "\n".join(f"- {line}" for line in written)
+    return (" " if section.style == "prose" else "\n\n").join(written)
 
 
 def _statement(line: Line, label: str, marks: str) -> str:

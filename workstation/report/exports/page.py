@@ -1,29 +1,22 @@
 """One HTML file that needs no other: no script, and a policy that lets it load nothing."""
 
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
 
-from workstation.core.claims import Claim, Evidence
+from workstation.core.claims import Evidence
 from workstation.core.plain import one_line
-from workstation.core.wording import count
 from workstation.report.exports.citing import as_a_whole, byline, link_to, source_of
 from workstation.report.markdown import describe_source
 from workstation.report.quoting import quotation
 from workstation.runs.result import Line, Run, Section, Source, number_of
 
-# This many columns fit beside the claims on a printed page. More sources continue in another grid.
-GRID_COLUMNS = 12
-
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
-_MARKS = {"supports": "✓", "contradicts": "✗"}
-
-Row = tuple[Claim, list[int]]
 
 
 def render(run: Run) -> bytes:
     page = _Page(run)
-    body = [*map(page.section, run.sections), page.grids(), page.references()]
+    body = [*map(page.section, run.sections), page.references()]
     return whole_page(run.question, byline(run), body)
 
 
@@ -50,22 +43,16 @@ class _Page:
     def section(self, section: Section) -> str:
         if section.style == "table":
             head = "".join(f'<th scope="col">{_text(column)}</th>' for column in section.columns)
-            rows = "\n".join(
-                f'<tr><th scope="row">{_text(line.label)}</th><td>{self._line(line, labelled=False)}</td></tr>'
-                for line in section.lines
-            )
-            body = f'<table class="list">\n<thead><tr>{head}</tr></thead>\n<tbody>\n{rows}\n</tbody>\n</table>'
+            rows = "\n".join(map(self._row, section.rows))
+            style = "wide" if len(section.columns) > 2 else "list"
+            body = f'<table class="{style}">\n<thead><tr>{head}</tr></thead>\n<tbody>\n{rows}\n</tbody>\n</table>'
+        elif section.style == "prose":
+            body = f"<p>{' '.join(map(self._line, section.lines))}</p>"
         elif section.style == "bullets":
             body = "<ul>\n" + "".join(f"<li>{self._line(line)}</li>\n" for line in section.lines) + "</ul>"
         else:
             body = "\n".join(f"<p>{self._line(line)}</p>" for line in section.lines)
         return f"<section>\n<h2>{_text(section.title)}</h2>\n{body}\n</section>"
-
-    def grids(self) -> str:
-        tables = "\n".join(map(self._grid, _in_blocks(self._run)))
-        key = '<b class="supports">✓</b> supports the claim, <b class="contradicts">✗</b> contradicts it.'
-        heading = f'<h2>Claims and their sources</h2>\n<p class="key">{key} Copies of one text are one origin.</p>'
-        return f"<section>\n{heading}\n{tables}\n</section>" if tables else ""
 
     def references(self) -> str:
         entries = []
@@ -81,6 +68,10 @@ class _Page:
         listed = f'<ul class="references">\n{"".join(entries)}</ul>'
         return f"<section>\n<h2>References</h2>\n{listed}\n</section>" if entries else ""
 
+    def _row(self, lines: Sequence[Line]) -> str:
+        cells = "".join(f"<td>{self._line(line, labelled=False)}</td>" for line in lines)
+        return f'<tr><th scope="row">{_text(lines[0].label)}</th>{cells}</tr>'
+
     def _place(self, evidence: Evidence, source: Source) -> str:
         place = str(evidence.place)
         return f' <span class="note">{_text(place)}</span>' if place not in ("", source.place) else ""
@@ -92,12 +83,12 @@ class _Page:
         parts = (
             f"<strong>{_text(line.label)}</strong>" if labelled and line.label else "",
             line.text and (f"“<bdi>{_text(line.text)}</bdi>”" if line.quoted else _text(line.text)),
-            *(self._citation(evidence, f"[{n}]", f"Source {n}") for n, evidence in by_source.items()),
+            *(map(self._citation, by_source.values())),
             line.note and f'<span class="note">({_text(line.note)})</span>',
         )
         return " ".join(filter(None, parts))
 
-    def _citation(self, evidence: Sequence[Evidence], shown: str, spoken: str, style: str = "") -> str:
+    def _citation(self, evidence: Sequence[Evidence]) -> str:
         """All of `evidence` is from one source."""
         source = source_of(self._run, evidence[0])
         quotes = {one_line(quotation(one)): one for one in evidence}
@@ -107,57 +98,9 @@ class _Page:
         ]
         card = "".join(f'<span class="quote" dir="auto">“{_text(words)}”</span>' for words in quotes)
         return (
-            f'<span class="cite"><a href="#{anchors[0]}" class="{style or "n"}" aria-label="{spoken}">{shown}</a>'
+            f'<span class="cite"><a href="#{anchors[0]}" class="n" aria-label="Source {source.n}">[{source.n}]</a>'
             f'<span class="card" role="note">{card}{_reference(source)}</span></span>'
         )
-
-    def _grid(self, rows: Sequence[Row]) -> str:
-        numbers = {n for _, sources in rows for n in sources}
-        columns = [source for source in self._run.sources if source.n in numbers]
-        head = "".join(
-            f'<th scope="col"><a href="#s{one.n}"><span>{_text(_short(one))}</span>[{one.n}]</a></th>'
-            for one in columns
-        )
-        body = "\n".join(
-            f'<tr><th scope="row">{_claim(claim)}</th>{"".join(self._cell(claim, one) for one in columns)}</tr>'
-            for claim, _ in rows
-        )
-        top = f'<thead><tr><th scope="col">Claim</th>{head}</tr></thead>'
-        return f'<table class="grid">\n{top}\n<tbody>\n{body}\n</tbody>\n</table>'
-
-    def _cell(self, claim: Claim, source: Source) -> str:
-        marks = {}
-        for stance, mark in _MARKS.items():
-            if evidence := [one for one in claim.evidence if one.stance == stance and source.holds(one.passage)]:
-                marks[stance] = self._citation(evidence, mark, f"Source {source.n} {stance} it", stance)
-        return f'<td class="{" ".join(marks)}">{"".join(marks.values())}</td>' if marks else "<td></td>"
-
-
-def _in_blocks(run: Run) -> Iterator[list[Row]]:
-    """Consecutive claims that have few enough sources between them. A claim with too many is repeated."""
-    block: list[Row] = []
-    for claim in run.claims:
-        numbers = sorted(run.citations(tuple(one for one in claim.evidence if one.stance in _MARKS)))
-        for start in range(0, len(numbers), GRID_COLUMNS):
-            sources = numbers[start : start + GRID_COLUMNS]
-            if len({*sources, *(n for _, others in block for n in others)}) > GRID_COLUMNS:
-                yield block
-                block = []
-            block.append((claim, sources))
-    if block:
-        yield block
-
-
-def _claim(claim: Claim) -> str:
-    facts = [f"{claim.certainty} certainty", count(claim.origins, "origin")]
-    facts += ["inferred"] * bool(claim.steps) + ["outdated"] * claim.outdated
-    return f'<bdi>{_text(claim.text)}</bdi> <span class="note">({"; ".join(facts)})</span>'
-
-
-def _short(source: Source) -> str:
-    document = source.document
-    name = one_line(document.name if document.path else document.meta.title)
-    return (name if len(name) <= 30 else f"{name[:29]}…") + (f", p. {source.page}" if source.page else "")
 
 
 def _reference(source: Source) -> str:

@@ -23,7 +23,8 @@ from workstation.runs.result import Line, Run, Section
 
 NOT_IN_XML = re.compile("[\ufffe\uffff]")
 _RAISED = '<w:rPr><w:rStyle w:val="FootnoteReference"/></w:rPr>'
-_COLUMN_WIDTHS = Inches(1.8), Inches(4.2)
+# In inches.
+_WIDTH, _LABELS = 6.0, 1.8
 
 
 def render(run: Run) -> bytes:
@@ -66,26 +67,31 @@ def _blank(run: Run) -> Document:
 
 def _paragraphs(document: Document, section: Section) -> list[Paragraph]:
     """An empty paragraph for each line. In a table, the labels are already in the first column."""
+    if section.style == "prose":
+        return [document.add_paragraph()] * len(section.lines)
     if section.style != "table":
         style = "List Bullet" if section.style == "bullets" else None
         return [document.add_paragraph(style=style) for _ in section.lines]
-    table = document.add_table(0, 2, "Light List Accent 1")
-    table.autofit = False
-    for column, width in zip(table.columns, _COLUMN_WIDTHS, strict=True):
-        column.width = width
+    table = document.add_table(0, len(section.columns), "Light List Accent 1")
+    table.autofit, texts = False, len(section.columns) - 1
+    labels = _LABELS / min(texts, 2)
+    for n, column in enumerate(table.columns):
+        column.width = Inches((_WIDTH - labels) / texts if n else labels)
     head = table.add_row()
     head._tr.get_or_add_trPr().append(parse_xml(f"<w:tblHeader {nsdecls('w')}/>"))
     for cell, title in zip(head.cells, section.columns, strict=True):
         cell.text = _text(title)
     paragraphs = []
-    for line in section.lines:
-        label, statement = table.add_row().cells
-        label.text = _text(line.label)
-        paragraphs.append(statement.paragraphs[0])
+    for row in section.rows:
+        label, *cells = table.add_row().cells
+        label.text = _text(row[0].label)
+        paragraphs += [cell.paragraphs[0] for cell in cells]
     return paragraphs
 
 
 def _write(paragraph: Paragraph, line: Line, own: list[Footnote], notes: list[Footnote], *, labelled: bool) -> None:
+    if paragraph.runs:
+        paragraph.add_run(" ")
     if labelled and line.label:
         paragraph.add_run(_text(line.label) + " " * bool(line.text), "Strong")
     paragraph.add_run(f"“{_text(line.text)}”" if line.quoted else _text(line.text))

@@ -1,4 +1,4 @@
-"""Writes the question to ask of each of two things that are compared by a date, an amount or a name."""
+"""Writes the question to ask of each of the things that are compared by a date, an amount or a name."""
 
 import re
 
@@ -16,6 +16,8 @@ _END_OF = {word: end for end, words in _ENDS.items() for word in words.split()}
 _PAIR_AFTER_COMMA = re.compile(r"[,:?] *(?P<a>[^,:?]+?),? or (?P<b>[^,:?]+?)\W*$")
 _THING = rf"{NAME}(?:, {NAME})*"
 _PAIR = re.compile(rf"(?P<a>{_THING}),? (?:or|and) (?:the )?(?:[a-z]+ of )?(?:[a-z]+ )?(?P<b>{_THING})")
+_SEVERAL = re.compile(rf"(?P<a>{NAME}(?:, {NAME})+),? (?:or|and) (?P<b>{NAME})")
+_SUPERLATIVE = re.compile(r"\b(?:\w+est|most|least|first|last)\b")
 _ROLE = re.compile(
     r"\b(?:whose|(?:has|have|had) (?:the|an?|their)) (?!same\b)([a-z]+?)s?\b"
     r"|\b(?!(?:which|one|both|either)\b)([a-z]+?)s? of (?:both |the )?(?:[a-z]+,? )?\0"
@@ -24,10 +26,13 @@ _FILLER = re.compile(rf"(?i)\b(?:{WH}|{AUXILIARY}|both|one|of these|of the two|b
 
 
 def find_comparison(question: Question) -> Step | None:
-    pair = _PAIR_AFTER_COMMA.search(question.masked) or _PAIR.search(question.masked)
+    # "Paris, Texas or Rome" is two things, unless the question asks for the most of several.
+    several = _SEVERAL.search(question.masked) if _SUPERLATIVE.search(question.masked) else None
+    pair = several or _PAIR_AFTER_COMMA.search(question.masked) or _PAIR.search(question.masked)
     if not pair:
         return None
     options = [question.text[pair.start(side) : pair.end(side)] for side in "ab"]
+    options = [*options[0].split(", "), options[1]] if several else options
     rest = f"{question.masked[: pair.start('a')]}\0{question.masked[pair.end('b') :]}".replace(MASK, "")
     # What is compared may be something that each option has: "the directors of…", "whose author…".
     role = next((found for found in map("".join, _ROLE.findall(rest)) if found not in _END_OF), None)

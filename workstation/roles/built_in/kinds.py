@@ -18,7 +18,7 @@ from workstation.text.words import STOP_WORDS, plain_words
 MEANING, OPENING, RIDGE = 0.25, 2, 0.2
 # A look-up that is taken for a survey gets no answer, nor a fact that is taken for a remark a check. So these
 # kinds must lead by this much.
-HANDICAP = {"survey": 0.2, "documents": 0.2, "remark": 0.1}
+HANDICAP = {"survey": 0.2, "documents": 0.2, "remark": 0.1, "shorter": 0.2, "more": 0.2}
 
 _OPENS_OPENLY = re.compile(rf"(?i)(?:(?:at|by|for|from|in|of|on|since|to|under|with) )?{WH}\b(?!.*, {AUXILIARY}\b)")
 # Only a direct question has its verb before its subject, wherever in the sentence it begins.
@@ -44,6 +44,10 @@ class Kinds:
         scores = dict(zip(self.names, likeness @ self.inverse @ self.labels, strict=True))
         return sorted(scores, key=lambda name: HANDICAP.get(name, 0) - scores[name])
 
+    def words_of(self, *kinds: str) -> frozenset[str]:
+        """Every word of these kinds' examples."""
+        return frozenset(word for text, kind in self.examples if kind in kinds for word in _words(text)) - {"x"}
+
     def _likeness(self, features: frozenset[str], vector: np.ndarray) -> np.ndarray:
         shared = [len(features & other) / (len(features) * len(other)) ** 0.5 for other in self._features]
         return np.asarray(np.array(shared) + MEANING * (self._vectors @ vector))
@@ -68,11 +72,15 @@ class Kinds:
 _LEARNT: WeakKeyDictionary[Scorers, dict[str, Kinds]] = WeakKeyDictionary()
 
 
+def learnt(file: str, scorers: Scorers) -> Kinds:
+    known = _LEARNT.setdefault(scorers, {})
+    if file not in known:
+        known[file] = Kinds(scorers, file)
+    return known[file]
+
+
 def _rank(text: str, scorers: Scorers, file: str = "examples.toml") -> list[str]:
-    learnt = _LEARNT.setdefault(scorers, {})
-    if file not in learnt:
-        learnt[file] = Kinds(scorers, file)
-    return learnt[file].rank(text, scorers)
+    return learnt(file, scorers).rank(text, scorers)
 
 
 def is_remark(sentence: Question, scorers: Scorers) -> bool:

@@ -10,19 +10,12 @@ from workstation.roles.built_in.chains import find_chain
 from workstation.roles.built_in.comparisons import find_comparison
 from workstation.roles.built_in.formulas import find_calculation, find_definition
 from workstation.roles.built_in.kinds import kinds_of
+from workstation.roles.built_in.shapes import plan_survey
 from workstation.roles.protocols import Form, Step
 from workstation.text.questions import AUXILIARY, MASK, NAME, WH, Question
 from workstation.text.times import periods_in
 from workstation.text.words import STOP_WORDS, fold, word_spans
 
-DIMENSIONS = {
-    "What it is": "definition and overview",
-    "How it works": "how it is done, the method and the measures",
-    "Why": "reasons and causes",
-    "Examples": "examples and cases",
-    "Limits and problems": "problems, risks and limitations",
-    "Recent developments": "latest changes and plans",
-}
 MOST_QUESTIONS = 4
 
 # A second question opens with a question word, or with a verb before its subject.
@@ -44,11 +37,7 @@ class BuiltInPlanner:
         if defined := find_definition(question):
             return defined
         whole, texts = self._one(question), _questions_in(question)
-        if whole.form == "survey":
-            subject = question.text.rstrip(".?! ")
-            parts = (Step(f"{subject}: {terms}", "survey", label=name) for name, terms in DIMENSIONS.items())
-            return replace(whole, parts=tuple(parts))
-        if len(texts) == 1:
+        if whole.form == "survey" or len(texts) == 1:
             return whole
         subject = _subject_of(self._parse(texts[0]))
         parts = (replace(self._one(self._parse(text)), setting=subject * bool(n)) for n, text in enumerate(texts))
@@ -72,6 +61,8 @@ class BuiltInPlanner:
         if worked:
             parts = (replace(part, indirect=self.kinds(self._parse(part.text))[0] == "chain") for part in worked.parts)
             return replace(worked, form="yes_no" if form == "yes_no" else "fact", parts=tuple(parts))
+        if form == "survey":
+            return plan_survey(question, self._scorers)
         if kinds[0] == "chain":
             return find_chain(question) or Step(question.whole, indirect=True)
         # A question that only may be a chain must start from a name.

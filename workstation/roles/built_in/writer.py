@@ -1,11 +1,14 @@
-"""The built-in Writer. It has no words of its own, and quotes."""
+"""The built-in Writer. It has no words of its own, so a report keeps its quotations."""
 
 from collections.abc import Sequence
 
 from workstation.roles.protocols import Draft
-from workstation.text.sentences import Sentence, in_order
+from workstation.text.sentences import Sentence
 
 
 class BuiltInWriter:
-    def write(self, question: str, sentences: Sequence[Sentence], most: int) -> list[Draft]:
-        return [Draft(one.text, (sentences.index(one),)) for one in in_order(sentences[:most])]
+    def write(self, question: str, sentences: Sequence[Sentence], most: int, heading: str = "") -> list[Draft]:
+        return []
+
+    def mend(self, draft: Draft, sentence: Sentence) -> str | None:
+        return None

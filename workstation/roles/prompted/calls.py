@@ -1,7 +1,9 @@
 """Calls the language model within a run's budget. No reply means that the built-in role does the work."""
 
+import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -38,10 +40,20 @@ class Caller:
     outbox: Outbox
     stopping: threading.Event
     _failures: int = 0
+    _until: float = math.inf
 
     @property
     def seconds_a_call(self) -> float:
         return min(CALL_SHARE * self.budget.seconds_left, self.budget.seconds_left - CLOSING_SECONDS)
+
+    @contextmanager
+    def within(self, share: float) -> Iterator[None]:
+        """No call is begun that would end after this share of the time left. One that is begun is not cut off."""
+        self._until = self.budget.seconds + share * (self.budget.seconds_left - CLOSING_SECONDS)
+        try:
+            yield
+        finally:
+            self._until = math.inf
 
     def words_in(self, seconds: float) -> int:
         """How many words the model takes in within this time, as far as the budget allows, by its measured rate."""
@@ -116,7 +128,7 @@ class Caller:
     def _why_not(self, model: LanguageModel, prompt: Prompt) -> str | None:
         if self.stopping.is_set():
             return "the run is wrapping up"
-        if model.estimate_seconds(prompt) > self.seconds_a_call:
+        if model.estimate_seconds(prompt) > min(self.seconds_a_call, self._until - self.budget.seconds):
             return "too little time was left"
         tokens = (len(prompt.system) + len(prompt.user)) / CHARACTERS_A_TOKEN + prompt.max_tokens
         return "too few tokens were left" if tokens > self.budget.tokens_left else None

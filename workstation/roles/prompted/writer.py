@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ingest.sentences import split_sentences
-from workstation.roles.built_in.writer import BuiltInWriter
+from workstation.core.scorers import Prompt
 from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.protocols import Draft
 from workstation.text.language import language_of
-from workstation.text.sentences import Sentence
+from workstation.text.sentences import Sentence, set_out
 
 TOKENS_A_SENTENCE = 45
 
@@ -21,17 +21,21 @@ _AFTER_THE_STOP = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)")
 @dataclass(frozen=True)
 class PromptedWriter:
     caller: Caller
-    built_in: BuiltInWriter
 
-    def write(self, question: str, sentences: Sequence[Sentence], most: int) -> list[Draft]:
+    def write(self, question: str, sentences: Sequence[Sentence], most: int, heading: str = "") -> list[Draft]:
         language = "English" if language_of(question) == "en" else "the language of the question"
-        task = prompts.WRITE.format(language=language, most=most)
+        task = (prompts.WRITE_ON if heading else prompts.WRITE).format(language=language, most=most, heading=heading)
         said = self.caller.say("summary", prompts.about(sentences, question, task, TOKENS_A_SENTENCE * most))
         if said is None:
-            return self.built_in.write(question, sentences, most)
+            return []
         text = _AFTER_THE_STOP.sub(r"\2\1", _IN_ROUND_BRACKETS.sub(r"[\1]", said.text))
         drafts = [
             Draft(prompts.MARKS.sub("", one), prompts.cited(one, sentences))
             for one in (text[start:end] for start, end in split_sentences(text))
         ]
         return (drafts if said.whole else drafts[:-1])[:most]
+
+    def mend(self, draft: Draft, sentence: Sentence) -> str | None:
+        text = f"Text: {set_out([sentence])}\n\nStatement: {draft.text}\n{prompts.MEND}"
+        said = self.caller.say("summary", Prompt(prompts.RULE_SYSTEM, text, TOKENS_A_SENTENCE + 15, ("\n",)))
+        return prompts.MARKS.sub("", said.text).strip(' "“”') if said and said.whole else None

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
 from textual.content import Content
 
@@ -24,6 +25,8 @@ def report_rows(state: RunState, unfolded: set[str]) -> list[Row]:
     if references := list(_references(state)):
         rows += [GAP, _heading(-1, "References"), *references]
     if state.live:
+        for n, title in list(enumerate(state.outline))[len(state.sections) :]:
+            rows += [GAP, row(f"heading {n}", line(title, MUTED))]
         rows += [GAP, note("Being written…" if state.phase == "writing" else "The report comes when the search ends.")]
     elif not state.run:
         rows += [GAP, note("This run is unfinished, so it has no report. Resume it on the Watch page (F2).")]
@@ -42,8 +45,13 @@ def _section(state: RunState, key: str, section: Section, unfolded: set[str]) ->
     if section.style == "table" and len(section.columns) == 2:
         left, right = (line(title, f"underline {MUTED}") for title in section.columns)
         yield row(f"{key} columns", fixed(" "), left, Cell(right, weight=2, rule=True))
+    width = len(section.columns) - 1
     for n, one in lines:
-        yield from _statement(state, f"{key}.{n}", one, section, unfolded)
+        # A terminal is too narrow for a column to each option, so a row's cells stand below its label.
+        if width > 1 and n % width == 0:
+            yield row(f"{key}.{n} label", fixed(" "), line(one.label, "underline"))
+        shown = replace(one, label=section.columns[1 + n % width]) if width > 1 else one
+        yield from _statement(state, f"{key}.{n}", shown, section, unfolded)
 
 
 def _conflict_in(state: RunState, section: Section) -> Conflict | None:

@@ -1,0 +1,95 @@
+"""Words an outline. Each sentence that the Writer gives is checked, mended once, and else replaced by its quotation."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workstation.core.claims import Claim
+from workstation.evidence.outline import Chapter, Entry, Outline
+from workstation.evidence.verifying import grounds_of, nearest_to
+from workstation.report.quoting import Quoter
+from workstation.report.sections import claim_line, facts_of, supporting
+from workstation.research.bench import Workbench
+from workstation.research.state import Work
+from workstation.roles.protocols import Draft
+from workstation.runs.result import Line, Section
+from workstation.text.sentences import Sentence, with_own_brackets
+from workstation.text.words import stems_of
+
+# A written sentence takes the place of about this many quoted words.
+A_SENTENCE = 32
+MOST_SENTENCES = 8
+# A written sentence with this share of its words in an earlier one makes that point again.
+SAID_BEFORE = 0.8
+# The first paragraph is the one that everybody reads, so it gets this many sections' time.
+OPENING_COUNTS = 1.5
+
+
+class Chapters:
+    """Writes one outline, a section at a time, and shares the language model's time among them."""
+
+    def __init__(self, bench: Workbench, work: Work, outline: Outline) -> None:
+        self._bench, self._work, self._outline = bench, work, outline
+        self._quoter = Quoter(bench.sentence_at)
+        self._unwritten = sum(not (one.verbatim or one.columns) for one in outline.chapters)
+        self._said: list[frozenset[str]] = []
+        self._is_dated = len({one.evidence[0].passage.document for one in outline.claims}) > 1 or not outline.lead
+
+    def opening(self) -> list[Line]:
+        claims, lead = self._outline.opening, [Line(self._outline.lead)] * bool(self._outline.lead)
+        with self._bench.caller.within(OPENING_COUNTS / (OPENING_COUNTS + self._unwritten)):
+            return lead + (self._worded(claims, "") or [self._quoted(Entry(one)) for one in claims])
+
+    def section(self, chapter: Chapter) -> Section:
+        if not (chapter.verbatim or chapter.columns):
+            with self._bench.caller.within(1 / self._unwritten):
+                lines = self._worded([one.claim for one in chapter.entries if one.claim], chapter.title)
+            self._unwritten -= 1
+            if lines:
+                return Section(chapter.title, tuple(lines), "prose")
+        quoted = tuple(self._quoted(one, chapter) for one in chapter.entries)
+        return Section(chapter.title, quoted, "table" if chapter.columns else "bullets", chapter.columns)
+
+    def _quoted(self, entry: Entry, chapter: Chapter | None = None) -> Line:
+        if entry.claim is None:
+            return Line(entry.text, label=entry.label)
+        if chapter and len(chapter.columns) > 2:
+            # A column names its source, and says whether that is the old one.
+            return replace(claim_line(self._quoter, entry.claim, entry.label), note="")
+        line = claim_line(self._quoter, entry.claim, entry.label, brief=True, dated=self._is_dated and not entry.label)
+        return replace(line, note="; ".join(filter(None, (entry.note, line.note))))
+
+    def _worded(self, claims: Sequence[Claim], heading: str) -> list[Line]:
+        """Empty if the Writer has no words of its own, or none that hold. No source is lost for being left out."""
+        known = {self._quoter.sentence(one.evidence[0]): one for one in claims}
+        most = min(math.ceil(sum(one.words for one in known) / A_SENTENCE), len(known), MOST_SENTENCES)
+        drafts = self._bench.team.writer.write(self._work.question.whole, list(known), most, heading) if known else []
+        lines, used = list[Line](), set[Sentence]()
+        for text, grounds in (self._checked(one, list(known)) for one in drafts if stems_of(one.text)):
+            if text and not self._is_repeated(text):
+                evidence = tuple(dict.fromkeys(span for one in grounds for span in supporting(known[one])))
+                facts = dict.fromkeys(fact for one in grounds for fact in facts_of(known[one], brief=True))
+                lines.append(Line(with_own_brackets(text), evidence, note="; ".join(facts)))
+            elif not text and grounds[0] not in used:
+                lines.append(self._quoted(Entry(known[grounds[0]])))
+            used.update(grounds)
+        if all(one.quoted for one in lines):
+            return []
+        heard = {one.document for one in used}
+        left_out = {one.document: claim for one, claim in reversed(known.items()) if one.document not in heard}
+        return lines + [self._quoted(Entry(one)) for one in reversed(left_out.values())]
+
+    def _checked(self, draft: Draft, sentences: Sequence[Sentence]) -> tuple[str | None, list[Sentence]]:
+        """Its text and its grounds; or no text, and the sentence to be quoted in its place."""
+        team = self._bench.team
+        if grounds := grounds_of(draft, sentences, team.judge):
+            return draft.text, grounds
+        nearest = nearest_to(draft.text, sentences)[:1]
+        mended = team.writer.mend(draft, nearest[0])
+        return (mended if mended and grounds_of(Draft(mended, (0,)), nearest, team.judge) else None), nearest
+
+    def _is_repeated(self, text: str) -> bool:
+        words = stems_of(text)
+        is_repeated = any(len(words & before) >= SAID_BEFORE * len(words) for before in self._said)
+        self._said.append(words)
+        return is_repeated

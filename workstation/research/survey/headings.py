@@ -1,0 +1,93 @@
+"""Groups sentences by what they are about, and finds each group a heading in the sources' own words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from workstation.core.plain import one_line
+from workstation.core.scorers import Scorers, Vectors
+from workstation.text.sentences import Sentence, flat, has_title
+from workstation.text.words import STOP_WORDS, stems_of
+
+LONGEST_HEADING = 70
+LONGEST_PHRASE = 4
+MOST_PHRASES = 40
+# Against a phrase's cosine to its group: its cosine to the rest, the share of the group that has its words, being part
+# of a title or heading, and being more than one word.
+OF_THE_REST, SHARED, TITLED, COMPOUND = 0.5, 0.15, 0.06, 0.06
+
+_TOKEN = re.compile(r"[^\W\d_][\w-]*(?:['’]s)?|\S")
+# A noun phrase follows one of these.
+_OPENERS = frozenset("a an the of for in on with by from about our their its your and".split())  # noqa: SIM905
+_NO_NOUN = re.compile(r"(?:[^e]ed|ly)$")
+
+
+def clusters(vectors: Vectors, most: int) -> list[list[int]]:
+    """The positions in each group, the groups in the order of their first. None is left alone."""
+    from scipy.cluster.hierarchy import fcluster, ward
+
+    if most < 2 or len(vectors) < 4:
+        return [list(range(len(vectors)))]
+    labels = fcluster(ward(vectors), most, "maxclust")
+    sizes = Counter(labels)
+    joined = np.array([sizes[label] > 1 for label in labels])
+    for lone in (~joined).nonzero()[0]:
+        labels[lone] = labels[int(np.where(joined, vectors @ vectors[lone], -np.inf).argmax())]
+    return [[int(n) for n in (labels == label).nonzero()[0]] for label in dict.fromkeys(labels)]
+
+
+def place_of(sentence: Sentence) -> str:
+    """Its agenda item, its nearest heading, or its document's title."""
+    passage, item = sentence.passage, sentence.lead_in
+    if item and not item.quote.endswith(":"):
+        return one_line(flat(item), LONGEST_HEADING)
+    title = passage.document.meta.title * has_title(passage)
+    return one_line(passage.place.headings[-1] if passage.place.headings else title, LONGEST_HEADING)
+
+
+def headings_for(groups: Sequence[Sequence[Sentence]], asked: frozenset[str], scorers: Scorers) -> list[str]:
+    """The place that a group's sentences share, or else the phrase that tells it best from the rest."""
+    centres = np.array([scorers.embed([one.in_context for one in group]).mean(axis=0) for group in groups])
+    places = [{place_of(one) for one in group} for group in groups]
+    headings: list[str] = []
+    for n, group in enumerate(groups):
+        others = {place for at, own in enumerate(places) if at != n for place in own}
+        if len(places[n]) == 1 and places[n] - others - {""}:
+            headings.append(min(places[n]))
+            continue
+        rest = np.delete(centres, n, axis=0).mean(axis=0) if len(groups) > 1 else 0
+        taken = asked.union(*map(stems_of, headings))
+        headings.append(_phrase(group, centres[n] - OF_THE_REST * rest, taken, scorers) or "Further points")
+    return headings
+
+
+def _phrase(group: Sequence[Sentence], direction: Vectors, taken: frozenset[str], scorers: Scorers) -> str:
+    titled = {phrase for one in group for phrase in _phrases(place_of(one), is_title=True)}
+    found = {stems_of(phrase): phrase for one in group for phrase in _phrases(flat(one.evidence))}
+    found = {stems_of(phrase): phrase for phrase in sorted(titled)} | found
+    own = [stems_of(one.in_context) for one in group]
+    worth = {
+        phrase: SHARED * sum(stems <= words for words in own) / len(own)
+        + TITLED * (stems in map(stems_of, titled))
+        + COMPOUND * (" " in phrase)
+        for stems, phrase in found.items()
+        if stems - taken
+    }
+    if not (best := sorted(worth, key=lambda phrase: -worth[phrase])[:MOST_PHRASES]):
+        return ""
+    phrase = best[int((scorers.embed(best) @ direction + np.array([worth[one] for one in best])).argmax())]
+    return phrase[0].upper() + phrase[1:] if phrase.split()[0].islower() else phrase
+
+
+def _phrases(text: str, *, is_title: bool = False) -> Iterator[str]:
+    """Short runs of content words that stand where a noun phrase does."""
+    run, is_opened = list[str](), is_title
+    for token in (*_TOKEN.findall(text), "."):
+        if len(token) > 1 and token.lower() not in STOP_WORDS:
+            run.append(token)
+            continue
+        if run and is_opened and not _NO_NOUN.search(run[-1]) and (is_title or len(run) <= LONGEST_PHRASE):
+            yield " ".join(run[-LONGEST_PHRASE:])
+        run, is_opened = [], is_title or token.lower() in _OPENERS

@@ -1,0 +1,130 @@
+"""Picks the sentences that a report is made of: each makes sense alone, and says what no other does."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workstation.core.claims import Claim, Evidence, Finding
+from workstation.core.documents import Document
+from workstation.core.scorers import Vectors
+from workstation.evidence.reconcile import statements
+from workstation.research.bench import Workbench
+from workstation.research.narrowing import Ranked, sentences_of
+from workstation.text.questions import Question
+from workstation.text.sentences import Sentence
+from workstation.text.words import plain_words, stems_of
+
+# What a statement loses for repeating a chosen one, and for each chosen one from the same place.
+REPEAT_COST, SAME_PLACE_COST = 0.35, 0.04
+# From this cosine on, two sentences with the same figures make one point.
+SAME_POINT = 0.9
+# With fewer content words, a sentence says nothing by itself.
+FEWEST_WORDS = 4
+# In words: a line that has no full stop and is no longer than this is a heading or a label.
+LONGEST_HEADING = 12
+# In characters: where a letterhead or a title page stands.
+TOP = 200
+# In words: the most that a sentence and the one that it leans on may have together.
+LONGEST_PAIR = 70
+
+# Words that point back at the sentence before.
+_LEANS = re.compile(
+    r"(?:It|Its|They|Their|He|She|His|Her|This|These|That|Those|Such|But|However|Thus|Therefore|Instead|Otherwise)\b"
+)
+_ADDRESS = re.compile(r"\S+://\S+|\S*@\S+")
+
+
+def is_a_statement(sentence: Sentence) -> bool:
+    """Not a question, a list's introduction, nor a line of a letterhead or a title page."""
+    text, passage = sentence.evidence.quote.rstrip("\"'”’) "), sentence.passage
+    is_plain_line = not (sentence.listed or sentence.lead_in or sentence.speaker) and passage.role != "table"
+    is_heading = is_plain_line and text[-1:].isalnum() and sentence.words <= LONGEST_HEADING and passage.start < TOP
+    said = _ADDRESS.sub("", text.removeprefix(sentence.speaker))
+    return len(stems_of(said)) >= FEWEST_WORDS and not text.endswith(("?", ":")) and not is_heading
+
+
+def statements_among(ranked: Sequence[Ranked]) -> list[Ranked]:
+    """An agenda item is shown with what was said under it, and is no point of its own."""
+    items = {(one.sentence.document.id, one.sentence.lead_in.start) for one in ranked if one.sentence.lead_in}
+    return [one for one in ranked if is_a_statement(one.sentence) and one.sentence.id not in items]
+
+
+def sentences_in_all(bench: Workbench, document: Document) -> list[Sentence]:
+    passages = (one for one in bench.passages_of(document.id) if one.role in ("body", "table"))
+    return [sentence for one in passages for sentence in sentences_of(one, bench.passages_of)]
+
+
+def vectors_of(bench: Workbench, sentences: Sequence[Sentence]) -> Vectors:
+    return bench.scorers.embed([one.with_lead_in for one in sentences])
+
+
+def telling(bench: Workbench, pool: Sequence[Ranked], words: float, *, spread: bool = True) -> list[Ranked]:
+    """Those that say most and repeat least, the best first. With `spread`, from as many places as merit allows."""
+    if not pool:
+        return []
+    vectors, merits = vectors_of(bench, [one.sentence for one in pool]), np.array([one.merit for one in pool])
+    places = [(one.sentence.where, one.sentence.lead_in and one.sentence.lead_in.start) for one in pool]
+    nearest, chosen = np.zeros(len(pool)), list[Ranked]()
+    while np.isfinite(merits).any():
+        best = int((merits - REPEAT_COST * nearest).argmax())
+        merits[best] = -np.inf
+        whole = _standing_alone(bench, pool[best].sentence, [one.sentence for one in chosen])
+        if chosen and whole.words > 2 * words:
+            break
+        if any(_overlap(whole, one.sentence) for one in chosen):
+            continue
+        chosen.append(replace(pool[best], sentence=whole))
+        words -= whole.words
+        nearest = np.maximum(nearest, alike := vectors @ vectors[best])
+        merits[[n for n in (alike >= SAME_POINT).nonzero()[0] if _same_figures(pool[n].sentence, whole)]] = -np.inf
+        merits -= SAME_PLACE_COST * spread * np.array([place == places[best] for place in places])
+    return chosen
+
+
+def _standing_alone(bench: Workbench, sentence: Sentence, chosen: Sequence[Sentence]) -> Sentence:
+    """With the sentence before it, if it leans on that and the report does not have that already."""
+    own, passage = sentence.evidence, sentence.passage
+    before = [one for one in sentences_of(passage, bench.passages_of) if one.evidence.end <= own.start][-1:]
+    if not (before and _LEANS.match(own.quote)) or any(_overlap(before[0], one) for one in chosen):
+        return sentence
+    both = replace(sentence, evidence=replace(own, start=before[0].evidence.start))
+    is_one_line = "\n" not in passage.text[before[0].evidence.end - passage.start : own.start - passage.start]
+    return both if is_one_line and both.words <= LONGEST_PAIR else sentence
+
+
+def _overlap(a: Sentence, b: Sentence) -> bool:
+    return a.document == b.document and a.evidence.start < b.evidence.end and b.evidence.start < a.evidence.end
+
+
+def _same_figures(a: Sentence, b: Sentence) -> bool:
+    ours, theirs = ({word for word in plain_words(one.text) if word[0].isdigit()} for one in (a, b))
+    return ours <= theirs
+
+
+def claims_of(
+    bench: Workbench, question: Question, points: Sequence[Ranked], others: Sequence[Ranked] = ()
+) -> list[Claim]:
+    """A claim for each point, in their order. Whatever among the `others` says the same is its further evidence."""
+    if not points:
+        return []
+    alike = vectors_of(bench, [one.sentence for one in others]) @ vectors_of(bench, [one.sentence for one in points]).T
+    claims = []
+    for n, point in enumerate(points):
+        echoes = (others[int(at)] for at in (alike[:, n] >= SAME_POINT).nonzero()[0])
+        said = [point, *(one for one in echoes if one.sentence.document != point.sentence.document)]
+        strength = min(0.6 + point.nearness / 2, 0.8)
+        findings = [Finding(one.sentence.evidence, one.sentence.in_context, None, strength) for one in said]
+        found = statements(question, findings, bench.context)
+        claims.append(next(one for one in found if point.sentence.evidence in _spans(one)))
+    return claims
+
+
+def claim_for(bench: Workbench, question: Question, sentence: Sentence) -> Claim:
+    """For a sentence that was chosen by its place, and not by its nearness to a question."""
+    return claims_of(bench, question, [Ranked(sentence, 0, 0.3)])[0]
+
+
+def _spans(claim: Claim) -> list[Evidence]:
+    return [replace(one, origin="") for one in claim.evidence]
