@@ -120,8 +120,8 @@ def _series(document: Document) -> str:
 
 def _strangers(question: Question, shelf: Shelf) -> tuple[str, ...]:
     """The question's names, if every one is unknown to the sources."""
-    # In another language, a capital need not mark a name.
-    if not question.named or language_of(question.text) != "en":
+    # In another language, a capital need not mark a name. Nor need the sources share an abbreviation in brackets.
+    if all(f"({name})" in question.text for name in question.named) or language_of(question.text) != "en":
         return ()
     telling = ([word for word in bare(name).split() if not is_ordinary(word)] or [name] for name in question.named)
     # The index does not take the plural off an abbreviation.

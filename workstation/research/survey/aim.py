@@ -18,7 +18,7 @@ WORDS = {"quick": 220, "auto": 350, "standard": 350, "deep": 1000}
 # Against those words: what one document says on a subject, and what a table may have.
 IN_ONE, IN_A_TABLE = 0.4, 1.5
 # A whole document's summary has at most this share of its words, and no fewer than the second figure.
-OF_A_WHOLE, SHORTEST = 0.35, 90
+OF_A_WHOLE, SHORTEST = 0.35, 120
 
 _FOLDER = re.compile(r"(?i)\b(?:folder|directory)\b")
 

@@ -9,7 +9,7 @@ from workstation.core.wording import listed
 from workstation.evidence.outline import Chapter, Entry, Outline
 from workstation.research.bench import Workbench
 from workstation.research.state import Work
-from workstation.research.survey.headings import headings_for
+from workstation.research.survey.headings import aspect_of
 from workstation.research.survey.points import claim_for, is_a_statement
 from workstation.text.figures import unmet
 from workstation.text.names import name_stems
@@ -23,7 +23,7 @@ ONE_ASPECT, SAME_HEADING = 0.42, 0.2
 FIGURES, ASKED = 0.1, 0.3
 # A row that is this like an earlier one repeats it.
 REPEATS = 0.8
-MOST_SENTENCES, READ = 120, 3
+MOST_SENTENCES, READ, ALONE = 120, 3, 2
 # Each says all that the other does, with this chance.
 SAME = 0.9
 NOT_STATED = "Not stated"
@@ -32,8 +32,8 @@ Row = list[Sentence | None]
 
 
 def comparison(bench: Workbench, work: Work, said: Mapping[str, Sequence[Sentence]], words: int) -> Outline | None:
-    """`said` has each option's sentences."""
-    if not any(said.values()):
+    """`said` has each option's sentences. None if there is nothing to set side by side."""
+    if sum(map(bool, said.values())) < 2:
         return None
     rows = {name[0].upper() + name[1:]: [_on(bench, name, own) for own in said.values()] for name in work.step.aspects}
     rows = rows or _found_rows(bench, work, said, words)
@@ -95,15 +95,21 @@ def _found_rows(bench: Workbench, work: Work, said: Mapping[str, Sequence[Senten
         ]
         free &= (vectors @ vectors[row].T).max(axis=1) < REPEATS
         free[row] = False
-        words -= sum(sentences[n].words for n in row)
-        rows.append(row)
+        # What only one option speaks of is worth a row now and then.
+        if len(row) > 1 or sum(len(one) == 1 and sides[one[0]] == sides[seed] for one in rows) < ALONE:
+            words -= sum(sentences[n].words for n in row)
+            rows.append(row)
     rows.sort(key=min)
     groups = [[sentences[n] for n in row] for row in rows]
-    found = headings_for(groups, names | work.question.words, bench.scorers)
+    found = [aspect_of(group, names, bench.scorers) or "Other" for group in groups]
     table: dict[str, Row] = {}
     for row, group, phrase in zip(rows, groups, found, strict=True):
         shared = {_label(one) or _heading(one) for one in group}
-        labels = (*(shared if len(shared) == 1 else ()), phrase, f"{phrase} ({len(table) + 1})")
+        labels = (
+            *(one for one in shared if len(shared) == 1 and not stems_of(one) & names),
+            phrase,
+            f"{phrase} ({len(table) + 1})",
+        )
         cells = {int(sides[n]): sentences[n] for n in row}
         table[next(one for one in labels if one and one not in table)] = [cells.get(side) for side in range(len(own))]
     # An option may say it in other words, so an empty cell is asked about before it is called not stated.

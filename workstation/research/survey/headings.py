@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from workstation.core.plain import one_line
-from workstation.core.scorers import Scorers, Vectors
+from workstation.core.scorers import Scorers
+from workstation.research.vectors import Vector
 from workstation.text.sentences import Sentence, flat, has_title
 from workstation.text.words import STOP_WORDS, stems_of
 
@@ -16,15 +17,16 @@ LONGEST_PHRASE = 4
 MOST_PHRASES = 40
 # Against a phrase's cosine to its group: its cosine to the rest, the share of the group that has its words, being part
 # of a title or heading, and being more than one word.
-OF_THE_REST, SHARED, TITLED, COMPOUND = 0.5, 0.15, 0.06, 0.06
+OF_THE_REST, SHARED, TITLED, COMPOUND = 0.5, 0.25, 0.06, 0.06
 
+_ADDRESS = re.compile(r"\(?\w+://\S+")
 _TOKEN = re.compile(r"[^\W\d_][\w-]*(?:['’]s)?|\S")
 # A noun phrase follows one of these.
 _OPENERS = frozenset("a an the of for in on with by from about our their its your and".split())  # noqa: SIM905
 _NO_NOUN = re.compile(r"(?:[^e]ed|ly)$")
 
 
-def clusters(vectors: Vectors, most: int) -> list[list[int]]:
+def clusters(vectors: Vector, most: int) -> list[list[int]]:
     """The positions in each group, the groups in the order of their first. None is left alone."""
     from scipy.cluster.hierarchy import fcluster, ward
 
@@ -42,37 +44,68 @@ def place_of(sentence: Sentence) -> str:
     """Its agenda item, its nearest heading, or its document's title."""
     passage, item = sentence.passage, sentence.lead_in
     if item and not item.quote.endswith(":"):
-        return one_line(flat(item), LONGEST_HEADING)
+        return one_line(_ADDRESS.sub("", flat(item)), LONGEST_HEADING)
     title = passage.document.meta.title * has_title(passage)
     return one_line(passage.place.headings[-1] if passage.place.headings else title, LONGEST_HEADING)
 
 
-def headings_for(groups: Sequence[Sequence[Sentence]], asked: frozenset[str], scorers: Scorers) -> list[str]:
+def headings_for(
+    groups: Sequence[Sequence[Sentence]],
+    asked: frozenset[str],
+    scorers: Scorers,
+    place: Callable[[Sentence], str] = place_of,
+) -> list[str]:
     """The place that a group's sentences share, or else the phrase that tells it best from the rest."""
     centres = np.array([scorers.embed([one.in_context for one in group]).mean(axis=0) for group in groups])
-    places = [{place_of(one) for one in group} for group in groups]
+    places = [set(map(place, group)) for group in groups]
     headings: list[str] = []
     for n, group in enumerate(groups):
-        others = {place for at, own in enumerate(places) if at != n for place in own}
+        others = {one for at, own in enumerate(places) if at != n for one in own}
         if len(places[n]) == 1 and places[n] - others - {""}:
             headings.append(min(places[n]))
             continue
         rest = np.delete(centres, n, axis=0).mean(axis=0) if len(groups) > 1 else 0
+        titled = [phrase for one in sorted(places[n]) for phrase in _phrases(one, is_title=True)]
+        found = [phrase for one in group for phrase in _phrases(flat(one.evidence))]
         taken = asked.union(*map(stems_of, headings))
-        headings.append(_phrase(group, centres[n] - OF_THE_REST * rest, taken, scorers) or "Further points")
+        headings.append(
+            _best(found, titled, group, centres[n] - OF_THE_REST * rest, taken, scorers) or "Further points"
+        )
     return headings
 
 
-def _phrase(group: Sequence[Sentence], direction: Vectors, taken: frozenset[str], scorers: Scorers) -> str:
-    titled = {phrase for one in group for phrase in _phrases(place_of(one), is_title=True)}
-    found = {stems_of(phrase): phrase for one in group for phrase in _phrases(flat(one.evidence))}
-    found = {stems_of(phrase): phrase for phrase in sorted(titled)} | found
-    own = [stems_of(one.in_context) for one in group]
+def aspect_of(row: Sequence[Sentence], names: frozenset[str], scorers: Scorers) -> str:
+    """What several options' sentences are all about: the words that they share, or else the nearest to each."""
+    own = [
+        [word for word in _TOKEN.findall(flat(one.evidence)) if word.islower() and stems_of(word) - names]
+        for one in row
+    ]
+    shared = frozenset.intersection(*(stems_of(" ".join(words)) for words in own)) if len(row) > 1 else frozenset()
+    phrases = [
+        one
+        for sentence in row
+        for one in _phrases(flat(sentence.evidence))
+        if one.islower() and not stems_of(one) & names
+    ]
+    found = [one for one in (*phrases, *own[0]) if stems_of(one) <= shared] or phrases or own[0]
+    centre = scorers.embed([" ".join(words) for words in own]).mean(axis=0)
+    return _best(found, (), row, centre, names, scorers)
+
+
+def _best(
+    found: Sequence[str],
+    titled: Sequence[str],
+    group: Sequence[Sentence],
+    direction: Vector,
+    taken: frozenset[str],
+    scorers: Scorers,
+) -> str:
+    own, in_titles = [stems_of(one.in_context) for one in group], set(map(stems_of, titled))
     worth = {
         phrase: SHARED * sum(stems <= words for words in own) / len(own)
-        + TITLED * (stems in map(stems_of, titled))
+        + TITLED * (stems in in_titles)
         + COMPOUND * (" " in phrase)
-        for stems, phrase in found.items()
+        for stems, phrase in {stems_of(one): one for one in (*titled, *found)}.items()
         if stems - taken
     }
     if not (best := sorted(worth, key=lambda phrase: -worth[phrase])[:MOST_PHRASES]):

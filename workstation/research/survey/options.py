@@ -18,7 +18,7 @@ from workstation.text.names import name_stems
 from workstation.text.sentences import Sentence, date_of
 from workstation.text.words import stems_of
 
-# In characters: the part of a document that says whom it is about.
+# In characters: where a letterhead stands.
 OPENING = 200
 MOST_DOCUMENTS = 12
 # Two named files that share this much of their wording are versions, whatever they say of themselves.
@@ -73,7 +73,7 @@ def _versions(bench: Workbench, work: Work, a: Document, b: Document) -> tuple[D
 
 
 def _by_option(bench: Workbench, options: Sequence[str], hits: Sequence[Hit]) -> dict[str, list[Sentence]]:
-    """A sentence is about the one option that it names, or else that its heading, its title or its opening names."""
+    """A sentence is about the one option that it names, or else that its heading, its title or its letterhead names."""
     keys = {one: name_stems(one) for one in options}
     common = frozenset.intersection(*keys.values())
     keys = {one: key - common or key for one, key in keys.items()}
@@ -85,7 +85,8 @@ def _by_option(bench: Workbench, options: Sequence[str], hits: Sequence[Hit]) ->
     sentences = [one for hit in hits for one in sentences_of(hit.passage, bench.passages_of)]
     owners = {}
     for document in dict.fromkeys(hit.passage.document for hit in hits):
-        owners[document] = named_in(f"{document.meta.title} {document.name}", bench.text_of(document)[:OPENING])
+        head = [line for line in bench.text_of(document)[:OPENING].splitlines()[:-1] if not line.endswith(".")]
+        owners[document] = named_in(f"{document.meta.title} {document.name}", " ".join((*document.meta.authors, *head)))
         sentences += sentences_in_all(bench, document) if len(owners[document]) == 1 else []
     said: dict[str, list[Sentence]] = {one: [] for one in options}
     for one in dict.fromkeys(sentences):

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 
 from workstation.core.documents import Document
+from workstation.core.plain import one_line
 from workstation.core.wording import count, listed
 from workstation.evidence.outline import Chapter, Entry, Outline
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import sentences_of
 from workstation.research.state import Work
-from workstation.research.survey.headings import clusters, headings_for
+from workstation.research.survey.headings import LONGEST_HEADING, clusters, headings_for
 from workstation.research.survey.points import claim_for, is_a_statement
 from workstation.research.survey.summary import central
 from workstation.text.sentences import Sentence
@@ -36,7 +37,7 @@ def overview(bench: Workbench, work: Work, documents: Sequence[Document], words:
     themes = [sorted(own, key=lambda n: -vectors[n] @ vectors[own].mean(axis=0)) for own in themes]
     each = _each([len(own) for own in themes], words // A_DOCUMENT)
     quoted = [[central(bench, openings[n], 1)[0] for n in own[:each]] for own in themes]
-    headings = headings_for(quoted, frozenset(), bench.scorers)
+    headings = headings_for([[openings[n][0] for n in own] for own in themes], frozenset(), bench.scorers, _title)
     chapters = []
     for heading, own, sentences in zip(headings, themes, quoted, strict=True):
         entries = [Entry(claim_for(bench, work.question, one), f"{one.document.name}:") for one in sentences]
@@ -54,6 +55,10 @@ def _opening(bench: Workbench, document: Document) -> list[Sentence]:
     passages = [one for one in bench.passages_of(document.id) if one.role in ("body", "table")][:FIRST_PASSAGES]
     sentences = [one for passage in passages for one in sentences_of(passage, bench.passages_of)]
     return (list(filter(is_a_statement, sentences)) or sentences)[:MOST_SENTENCES]
+
+
+def _title(sentence: Sentence) -> str:
+    return one_line(sentence.document.meta.title, LONGEST_HEADING)
 
 
 def _each(sizes: Sequence[int], in_all: int) -> int:

@@ -8,16 +8,18 @@ import numpy as np
 
 from workstation.core.claims import Claim, Evidence, Finding
 from workstation.core.documents import Document
-from workstation.core.scorers import Vectors
 from workstation.evidence.reconcile import statements
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked, sentences_of
+from workstation.research.vectors import Vector
 from workstation.text.questions import Question
-from workstation.text.sentences import Sentence
+from workstation.text.sentences import Sentence, flat
 from workstation.text.words import plain_words, stems_of
 
 # What a statement loses for repeating a chosen one, and for each chosen one from the same place.
-REPEAT_COST, SAME_PLACE_COST = 0.35, 0.04
+REPEAT_COST, SAME_PLACE_COST = 0.35, 0.05
+# What it gains for having so many content words.
+FULL, A_FULL_SENTENCE = 0.2, 12
 # From this cosine on, two sentences with the same figures make one point.
 SAME_POINT = 0.9
 # With fewer content words, a sentence says nothing by itself.
@@ -32,16 +34,19 @@ LONGEST_PAIR = 70
 # Words that point back at the sentence before.
 _LEANS = re.compile(
     r"(?:It|Its|They|Their|He|She|His|Her|This|These|That|Those|Such|But|However|Thus|Therefore|Instead|Otherwise)\b"
+    r"|(?:\w+ ){1,2}(?:these|those|such)\b"
 )
 _ADDRESS = re.compile(r"\S+://\S+|\S*@\S+")
 
 
 def is_a_statement(sentence: Sentence) -> bool:
-    """Not a question, a list's introduction, nor a line of a letterhead or a title page."""
+    """Not a question, a list's introduction, a row of names, nor a line of a letterhead or a title page."""
     text, passage = sentence.evidence.quote.rstrip("\"'”’) "), sentence.passage
     is_plain_line = not (sentence.listed or sentence.lead_in or sentence.speaker) and passage.role != "table"
     is_heading = is_plain_line and text[-1:].isalnum() and sentence.words <= LONGEST_HEADING and passage.start < TOP
     said = _ADDRESS.sub("", text.removeprefix(sentence.speaker))
+    if passage.role != "table" and said.isascii() and 2 * sum(map(str.istitle, said.split())) > len(said.split()):
+        return False
     return len(stems_of(said)) >= FEWEST_WORDS and not text.endswith(("?", ":")) and not is_heading
 
 
@@ -56,38 +61,60 @@ def sentences_in_all(bench: Workbench, document: Document) -> list[Sentence]:
     return [sentence for one in passages for sentence in sentences_of(one, bench.passages_of)]
 
 
-def vectors_of(bench: Workbench, sentences: Sequence[Sentence]) -> Vectors:
+def vectors_of(bench: Workbench, sentences: Sequence[Sentence]) -> Vector:
     return bench.scorers.embed([one.with_lead_in for one in sentences])
 
 
-def telling(bench: Workbench, pool: Sequence[Ranked], words: float, *, spread: bool = True) -> list[Ranked]:
-    """Those that say most and repeat least, the best first. With `spread`, from as many places as merit allows."""
+def telling(
+    bench: Workbench, pool: Sequence[Ranked], words: float, *, spread: bool = True, taken: Sequence[Sentence] = ()
+) -> list[Ranked]:
+    """Those that say most and repeat least, the best first. With `spread`, from as many places as merit allows.
+
+    `taken` is what the report has already.
+    """
     if not pool:
         return []
     vectors, merits = vectors_of(bench, [one.sentence for one in pool]), np.array([one.merit for one in pool])
-    places = [(one.sentence.where, one.sentence.lead_in and one.sentence.lead_in.start) for one in pool]
+    places = [_place(one.sentence) for one in pool]
+    merits -= SAME_PLACE_COST * spread * np.array([sum(place == _place(one) for one in taken) for place in places])
     nearest, chosen = np.zeros(len(pool)), list[Ranked]()
     while np.isfinite(merits).any():
         best = int((merits - REPEAT_COST * nearest).argmax())
         merits[best] = -np.inf
-        whole = _standing_alone(bench, pool[best].sentence, [one.sentence for one in chosen])
-        if chosen and whole.words > 2 * words:
+        own = pool[best].sentence
+        if chosen and own.words > 2 * words:
             break
-        if any(_overlap(whole, one.sentence) for one in chosen):
+        whole = _with_what_it_leans_on(bench, own)
+        if any(_overlap(own, one.sentence) for one in chosen) or any(_overlap(whole, one) for one in taken):
             continue
-        chosen.append(replace(pool[best], sentence=whole))
-        words -= whole.words
+        if before := next((one for one in chosen if _overlap(whole, one.sentence)), None):
+            # It goes on from a chosen sentence, and would make no sense under another heading.
+            both = replace(before.sentence, evidence=replace(before.sentence.evidence, end=own.evidence.end))
+            if both.words > LONGEST_PAIR:
+                continue
+            chosen[chosen.index(before)] = replace(before, sentence=both)
+        else:
+            chosen.append(replace(pool[best], sentence=whole))
+        words -= own.words if before else whole.words
         nearest = np.maximum(nearest, alike := vectors @ vectors[best])
         merits[[n for n in (alike >= SAME_POINT).nonzero()[0] if _same_figures(pool[n].sentence, whole)]] = -np.inf
         merits -= SAME_PLACE_COST * spread * np.array([place == places[best] for place in places])
     return chosen
 
 
-def _standing_alone(bench: Workbench, sentence: Sentence, chosen: Sequence[Sentence]) -> Sentence:
-    """With the sentence before it, if it leans on that and the report does not have that already."""
+def fullness(sentence: Sentence, known: frozenset[str] = frozenset()) -> float:
+    """What it gains for saying something. A sentence that only restates the question is nearest to it."""
+    return FULL * min(len(stems_of(flat(sentence.evidence)) - known) / A_FULL_SENTENCE, 1)
+
+
+def _place(sentence: Sentence) -> tuple[str, int | None]:
+    return sentence.where, sentence.lead_in.start if sentence.lead_in else None
+
+
+def _with_what_it_leans_on(bench: Workbench, sentence: Sentence) -> Sentence:
     own, passage = sentence.evidence, sentence.passage
     before = [one for one in sentences_of(passage, bench.passages_of) if one.evidence.end <= own.start][-1:]
-    if not (before and _LEANS.match(own.quote)) or any(_overlap(before[0], one) for one in chosen):
+    if not (before and _LEANS.match(own.quote)):
         return sentence
     both = replace(sentence, evidence=replace(own, start=before[0].evidence.start))
     is_one_line = "\n" not in passage.text[before[0].evidence.end - passage.start : own.start - passage.start]

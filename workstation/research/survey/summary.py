@@ -6,15 +6,24 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+import numpy as np
+
 from workstation.core.documents import Document
 from workstation.core.plain import one_line
-from workstation.core.wording import count
+from workstation.core.wording import count, listed
 from workstation.evidence.outline import Chapter, Entry, Outline
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked
 from workstation.research.state import Work
-from workstation.research.survey.headings import LONGEST_HEADING, headings_for
-from workstation.research.survey.points import claim_for, sentences_in_all, statements_among, telling, vectors_of
+from workstation.research.survey.headings import LONGEST_HEADING, headings_for, place_of
+from workstation.research.survey.points import (
+    claim_for,
+    fullness,
+    sentences_in_all,
+    statements_among,
+    telling,
+    vectors_of,
+)
 from workstation.roles.protocols import Stage
 from workstation.text.sentences import Sentence, date_of, flat, in_order
 from workstation.text.times import in_words
@@ -22,11 +31,12 @@ from workstation.text.words import stems_of
 
 KEY_POINTS = 2
 # In words: the least that a part of the summary has, and what one has that the document gives no heading.
-A_PART, A_STRETCH = 30, 80
+A_PART, A_STRETCH = 20, 80
 # The encoders weigh this many sentences in all, and the Judge the second figure. Their words choose them from the rest.
 MOST_WEIGHED, MOST_STAGED = 600, 90
 # What a part's first sentence gains: it mostly says what the part is about.
 OPENS = 0.08
+MOST_ITEMS = 12
 
 MEETING: dict[Stage, tuple[str, str]] = {
     "decision": ("Decisions", "decision"),
@@ -51,30 +61,37 @@ def summary(bench: Workbench, work: Work, document: Document, words: int) -> Out
         for (_, part), share in zip(parts, shares, strict=True)
     ]
     points = [one for own in chosen for one in own]
+    day = f", {in_words(date)}" if (date := date_of(document)) else ""
+    lead = f"This summarises “{one_line(document.meta.title, 100)}” ({document.name}{day})."
     if len(parts) == 1:
-        return Outline((), tuple(claim_for(bench, work.question, one) for one in in_order(points)), share=1.0)
+        return Outline((), tuple(claim_for(bench, work.question, one) for one in in_order(points)), lead, share=1.0)
     # No part is left empty for the sake of the opening.
     spare = [one for own in chosen if len(own) > 1 for one in own[:1]]
-    first = in_order(central(bench, spare, words)[:KEY_POINTS]) or chosen[0]
+    first = in_order(central(bench, spare, words)[:KEY_POINTS])
     found = headings_for(chosen, frozenset(), bench.scorers) if not all(title for title, _ in parts) else []
     chapters = (
         Chapter(title or found[n], _entries(bench, work, [one for one in own if one not in first]))
         for n, ((title, _), own) in enumerate(zip(parts, chosen, strict=True))
     )
     opening = tuple(claim_for(bench, work.question, one) for one in first)
-    return Outline(tuple(one for one in chapters if one.entries), opening, share=1.0)
+    return Outline(tuple(one for one in chapters if one.entries), opening, lead, share=1.0)
 
 
-def central(bench: Workbench, sentences: Sequence[Sentence], words: float, most: int = MOST_WEIGHED) -> list[Sentence]:
+def central(
+    bench: Workbench,
+    sentences: Sequence[Sentence],
+    words: float,
+    most: int = MOST_WEIGHED,
+    taken: Sequence[Sentence] = (),
+) -> list[Sentence]:
     """Those that are most like all of them together, the most telling first."""
     if not (some := _typical(sentences, most)):
         return []
     vectors = vectors_of(bench, some)
-    merits = vectors @ vectors.mean(axis=0)
-    ranked = [
-        Ranked(one, float(merit) + OPENS * (one is sentences[0]), 0) for one, merit in zip(some, merits, strict=True)
-    ]
-    return [one.sentence for one in telling(bench, ranked, words)]
+    merits = vectors @ vectors.mean(axis=0) + OPENS * np.array([one is sentences[0] for one in some])
+    merits += np.array([fullness(one) for one in some])
+    ranked = [Ranked(one, float(merit), 0) for one, merit in zip(some, merits, strict=True)]
+    return [one.sentence for one in telling(bench, ranked, words, taken=taken)]
 
 
 def _typical(sentences: Sequence[Sentence], most: int) -> list[Sentence]:
@@ -116,15 +133,27 @@ def _minutes(bench: Workbench, work: Work, said: Sequence[Sentence], words: int)
         stage: central(bench, own, sum(one.words for one in own) * min(0.75 * words / size, 1))
         for stage, own in by_stage.items()
     }
+    taken = [one for own in kept.values() for one in own]
     others = [one for one in said if stages.get(one, "fact") == "fact"]
-    told = central(bench, others, words - sum(one.words for own in kept.values() for one in own))
+    told = central(bench, others, words - sum(one.words for one in taken), taken=taken)
     chapters = [Chapter(MEETING[stage][0], _entries(bench, work, own), verbatim=True) for stage, own in kept.items()]
-    chapters += [Chapter("Also discussed", _entries(bench, work, told[KEY_POINTS:]))] * (len(told) > KEY_POINTS)
-    counted = ", ".join(count(len(own), MEETING[stage][1]) for stage, own in kept.items())
-    day = in_words(date_of(said[0].document) or "")
-    lead = f"From the meeting of {day}" + (f", this summary gives {counted}." if kept else ".")
-    opening = tuple(claim_for(bench, work.question, one) for one in in_order(told[:KEY_POINTS]))
-    return Outline(tuple(chapters), opening, lead, share=1.0)
+    chapters += [Chapter("Also discussed" if kept else "What was discussed", _entries(bench, work, told))] * bool(told)
+    document = said[0].document
+    lead = f"This summarises the meeting of {in_words(date_of(document) or '')} ({document.name})."
+    items = [
+        one
+        for one in dict.fromkeys(map(place_of, in_order(taken + told)))
+        if not document.meta.title.startswith(one[:20])
+    ]
+    items = [one.rstrip(".?") for one in items[:MOST_ITEMS]] + ["and more"] * (len(items) > MOST_ITEMS)
+    lead += f" It dealt with: {'; '.join(items)}." * bool(items)
+    cut = [
+        f"{len(kept[stage])} of {count(len(own), MEETING[stage][1])}"
+        for stage, own in by_stage.items()
+        if len(kept[stage]) < len(own) - 1
+    ]
+    lead += f" At this length it gives {listed(cut)}." * bool(cut)
+    return Outline(tuple(chapters), lead=lead, share=1.0)
 
 
 def _entries(bench: Workbench, work: Work, sentences: Sequence[Sentence]) -> tuple[Entry, ...]:

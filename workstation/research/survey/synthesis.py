@@ -11,7 +11,7 @@ from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked
 from workstation.research.state import Work
 from workstation.research.survey.headings import clusters, headings_for
-from workstation.research.survey.points import claims_of, statements_among, telling, vectors_of
+from workstation.research.survey.points import claims_of, fullness, statements_among, telling, vectors_of
 from workstation.text.names import name_stems
 from workstation.text.sentences import Sentence, in_order
 from workstation.text.words import stems_of
@@ -24,7 +24,7 @@ HAS_THE_SUBJECT = 0.33
 BORNE_ON, BEST = 0.5, 5
 # In one document: what it gains for standing among the best ones, within so many characters, and for its speaker.
 AMONG, STRETCH, SPOKEN = 0.3, 1500, 0.1
-KEY_POINTS, A_CHAPTER, MOST_CHAPTERS = 3, 3.5, 8
+KEY_POINTS, A_CHAPTER, MOST_CHAPTERS = 3, 3, 8
 
 
 def on_the_subject(ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -41,12 +41,9 @@ def synthesis(bench: Workbench, work: Work, ranked: Sequence[Ranked], words: int
     pool = _in_its_stretch(work, statements_among(ranked)) if is_one else _with_support(bench, pool)
     # The sentence that a Reader has picked as the answer comes first.
     read = {one.evidence for one in work.findings}
-    points = telling(
-        bench,
-        [replace(one, merit=one.merit + (one.sentence.evidence in read)) for one in pool],
-        words,
-        spread=not is_one,
-    )
+    gains = ((one.sentence.evidence in read) + fullness(one.sentence, work.question.words) for one in pool)
+    pool = [replace(one, merit=one.merit + gain) for one, gain in zip(pool, gains, strict=True)]
+    points = telling(bench, pool, words, spread=not is_one)
     claims = dict(zip((one.sentence for one in points), claims_of(bench, work.question, points, pool), strict=True))
     return outline_of(bench, work, claims)
 

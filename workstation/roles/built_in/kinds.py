@@ -18,7 +18,7 @@ from workstation.text.words import STOP_WORDS, plain_words
 MEANING, OPENING, RIDGE = 0.25, 2, 0.2
 # A look-up that is taken for a survey gets no answer, nor a fact that is taken for a remark a check. So these
 # kinds must lead by this much.
-HANDICAP = {"survey": 0.2, "documents": 0.2, "remark": 0.1, "shorter": 0.2, "more": 0.2}
+HANDICAP = {"survey": 0.2, "documents": 0.2, "remark": 0.1, "shorter": 0.2, "more": 0.2, "comparison": 0.1}
 
 _OPENS_OPENLY = re.compile(rf"(?i)(?:(?:at|by|for|from|in|of|on|since|to|under|with) )?{WH}\b(?!.*, {AUXILIARY}\b)")
 # Only a direct question has its verb before its subject, wherever in the sentence it begins.

@@ -17,6 +17,8 @@ DIMENSIONS = {
     "Limits and problems": "problems, risks and limitations",
     "Recent developments": "latest changes and plans",
 }
+# In words. Anything longer is a clause.
+LONGEST_OPTION = 7
 
 _ASPECTS = re.compile(
     rf"(?i),? (?:on|by|regarding|in terms of|with (?:regard|respect) to|as (?:to|regards)) ([^{MASK}]+)$"
@@ -42,7 +44,9 @@ def plan_survey(question: Question, scorers: Scorers) -> Step:
         options = _listed(text[:end], masked[:end], _AGAINST, kinds.words_of(shape))
         aspects = _listed(text[named.start(1) :], named[1], _AND, frozenset()) if named else ()
         subject = _subject(text[:end], masked[:end], kinds.words_of(shape))
-        return Step(question.whole, "survey", shape=shape, subject=subject, options=options, aspects=aspects)
+        if all(len(one.split()) <= LONGEST_OPTION for one in options):
+            return Step(question.whole, "survey", shape=shape, subject=subject, options=options, aspects=aspects)
+        shape = "synthesis"
     parts = (Step(f"{text}: {terms}", "survey", label=name) for name, terms in DIMENSIONS.items() if shape != "history")
     return Step(question.whole, "survey", tuple(parts), shape=shape, subject=subject)
 
