@@ -15,7 +15,7 @@ TASKS = {
     "all_of_it": (prompts.ALL_OF_IT,),
     "true": (prompts.TRUE,),
     "decide": (prompts.DECIDE,),
-    "write": (prompts.WRITE.partition("{")[0],),
+    "write": (prompts.WRITE.partition("{")[0], prompts.WRITE_ON.partition("{")[0]),
 }
 SYSTEMS = {
     prompts.PLAN: "plan",
@@ -28,6 +28,8 @@ SYSTEMS = {
 
 def task_of(prompt):
     last = prompt.user.rpartition("\n")[2]
+    if last == prompts.MEND:
+        return "mend"
     return SYSTEMS.get(prompt.system) or next(name for name, texts in TASKS.items() if last.startswith(texts))
 
 

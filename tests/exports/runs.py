@@ -49,6 +49,16 @@ def power_cut():
     return run_of(sections, [Claim(SEVEN, (seven, against)), Claim("Monday lost 30 trays.", (monday,))])
 
 
+def side_by_side():
+    seven, eleven = quoted(document("report.md"), SEVEN), quoted(document("logger.eml"), ELEVEN)
+    cells = (
+        *(Line("seven", (seven,), "Length"), Line("eleven", (eleven,), "Length")),
+        *(Line("storm", (seven,), "Cause"), Line("Not stated", label="Cause")),
+    )
+    answer = Section("Answer", (Line(SEVEN, (seven,)), Line(ELEVEN, (eleven,))), "prose")
+    return run_of([answer, Section("Side by side", cells, "table", ("", "Report", "Logger"))])
+
+
 def markup(address):
     """What a document may hold that means something in HTML, Markdown, TeX, BibTeX or Word's XML."""
     return [

@@ -9,7 +9,7 @@ import docx
 import pytest
 from lxml import html
 
-from tests.exports.runs import ELEVEN, SEVEN, document, full_of, markup, power_cut, quoted, run_of
+from tests.exports.runs import ELEVEN, SEVEN, document, full_of, markup, power_cut, quoted, run_of, side_by_side
 from workstation.core.errors import WorkstationError
 from workstation.runs.result import Line, Section
 
@@ -49,6 +49,14 @@ def test_pandoc_finds_headings_a_table_and_footnotes(saved, pandoc, suffix, read
     assert SEVEN in notes[0] and "power cut.pdf, page 3" in notes[0] and ELEVEN in notes[1]
     assert "losses.csv, row 2" in notes[-2] and "losses.csv, row 3" in notes[-1]
     assert page.xpath("//li[@id='fn1']//a/@href")[0].endswith("/power%20cut.pdf#page=3")
+
+
+@pytest.mark.parametrize(("suffix", "reader"), [("md", "markdown-smart"), ("docx", "docx")])
+def test_a_comparison_keeps_its_columns_and_prose_is_one_paragraph(saved, pandoc, suffix, reader):
+    page = html.fromstring(pandoc(saved(side_by_side(), suffix), reader, "html"))
+    assert texts(page, "//th") == ["", "Report", "Logger"]
+    assert [one.rstrip("0123456789") for one in texts(page, "//td[3]")] == ["eleven", "Not stated"]
+    assert f"{SEVEN}1 {ELEVEN}2" in texts(page, "//p")
 
 
 @pytest.mark.parametrize(("suffix", "reader"), [("md", "markdown-smart"), ("docx", "docx")])

@@ -10,9 +10,7 @@ import pypdfium2
 import pytest
 
 from tests.exports.browser import open_tab
-from tests.exports.runs import ELEVEN, FOLDER, SEVEN, document, full_of, markup, power_cut, quoted, run_of
-from workstation.core.claims import Claim
-from workstation.runs.result import Line, Section
+from tests.exports.runs import ELEVEN, FOLDER, SEVEN, full_of, markup, power_cut, side_by_side
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="starts the browser through a POSIX shell")
 
@@ -45,19 +43,16 @@ def test_a_citation_shows_its_quotation_and_links_to_the_page(tab, saved):
     assert all(tab.each("a[href^='#']", "!!document.getElementById(one.hash.slice(1))"))
 
 
-def test_the_grid_sets_claims_against_sources(tab, saved):
-    tab.open(saved(power_cut(), "html"))
-    assert [head[-3:] for head in tab.each(".grid thead a")] == ["[1]", "[2]", "[3]"]
-    rows = tab.each(".grid tbody tr", "[...one.querySelectorAll('td')].map(cell => cell.innerText.trim())")
-    assert rows == [["✓", "✗", ""], ["", "", "✓"]]
-    assert len(set(tab.each(".grid tbody tr:first-child td", "getComputedStyle(one).backgroundColor"))) == 3
-
-
-def test_a_grid_of_many_sources_is_split_to_fit_the_page(tab, saved):
-    evidence = tuple(quoted(document(f"{number}.txt"), SEVEN) for number in range(30))
-    tab.open(saved(run_of([Section("Answer", (Line(SEVEN, evidence),))], [Claim(SEVEN, evidence)]), "html"))
-    assert tab.each(".grid", "one.querySelectorAll('td.supports').length") == [12, 12, 6]
-    assert tab.value("document.documentElement.scrollWidth <= innerWidth")
+def test_a_comparison_is_a_table_and_prose_one_paragraph_and_nothing_is_repeated(tab, saved):
+    tab.open(saved(side_by_side(), "html"))
+    assert tab.each("h2") == ["Answer", "Side by side", "References"]
+    assert tab.each("section:first-of-type p") == [f"{SEVEN} [1] {ELEVEN} [2]"]
+    rows = tab.each("table tr", "[...one.children].map(cell => cell.innerText.trim())")
+    assert rows == [
+        ["", "Report", "Logger"],
+        ["Length", "seven [1]", "eleven [2]"],
+        ["Cause", "storm [1]", "Not stated"],
+    ]
 
 
 def test_print_has_the_quotations_and_no_links(tab, saved):
@@ -66,7 +61,7 @@ def test_print_has_the_quotations_and_no_links(tab, saved):
     with pypdfium2.PdfDocument(base64.b64decode(tab.call("Page.printToPDF")["data"])) as pdf:
         text = " ".join(" ".join(page.get_textpage().get_text_range() for page in pdf).split())
     report, references = text.split("References")
-    assert "✗" in report and "power cut.pdf, page 3" not in report and "Open" not in text
+    assert SEVEN in report and "power cut.pdf, page 3" not in report and "Open" not in text
     assert ELEVEN in references and "Loss: 30” row 3" in references
 
 
@@ -80,6 +75,6 @@ def test_markup_in_documents_stays_text_and_nothing_is_loaded(tab, saved, addres
     assert tab.requests() == [page.as_uri()]
     assert tab.value("document.title") == texts[0]
     assert tab.each("script, img, iframe, body style, [onerror]") == []
-    assert tab.each("ul:not(.references) strong") == texts == tab.each(".grid tbody bdi")
+    assert tab.each("ul:not(.references) strong") == texts
     # A file of HTML would run its scripts, so it gets no link.
     assert set(tab.each("a:not([href^='#'])", "one.origin")) == {"https://example.test"}

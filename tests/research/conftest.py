@@ -1,16 +1,25 @@
 import pytest
 
-from tests.research.ferry import FILES
+from tests.research import ferry as ferry_files
+from tests.research import hall as hall_files
 from workstation.api import Workstation
+
+
+def written(files, folder):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+    return folder
 
 
 @pytest.fixture(scope="session")
 def ferry(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("ferry")
-    for name, text in FILES.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text, "utf-8")
-    return folder
+    return written(ferry_files.FILES, tmp_path_factory.mktemp("ferry"))
+
+
+@pytest.fixture(scope="session")
+def hall(tmp_path_factory):
+    return written(hall_files.FILES, tmp_path_factory.mktemp("hall"))
 
 
 @pytest.fixture

@@ -83,7 +83,7 @@ def test_a_survey_is_covered_along_dimensions_and_stays_on_its_subject(ask):
     run, events = ask("Give an overview of passenger safety on the ferries.")
     assert {"grounding.md", "drills.md", "radar.md"} <= cited(run)
     assert "scones" not in run.report and "AI assistant" not in run.report
-    assert "Safety drills (2 December 2023)" in {section.title for section in run.sections}
+    assert re.search(r"lifeboat drill.*2 December 2023", run.report)
     assert 0 < run.metrics.comprehensiveness <= 1
     assert any(event.gap for event in events if isinstance(event, CycleEnded))
 

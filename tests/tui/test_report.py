@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tests.tui.story import QUESTION, Story
 from workstation.api import types as t
+from workstation.api.types import Line, Outlined, Section, SectionWritten
 from workstation.tui.widgets.passage import surroundings
 
 
@@ -19,6 +20,16 @@ async def test_the_report_streams_in_and_is_numbered_at_the_end(open_app, story)
         assert user.desk.page == "report" and "disagree" not in user.screen
         await user.feed(*story.ending[2:])
         await user.sees("31 m; Edda Voss [1] [4]", "Where the sources disagree", "✓ Answered")
+
+
+async def test_the_outline_is_shown_before_its_sections_and_a_table_names_each_option(open_app, story):
+    cells = (Line("31 m", (story.survey,), "Height"), Line("Not stated", label="Height"))
+    table = Section("Side by side", cells, "table", ("", "The tower", "The mast"))
+    async with open_app() as user:
+        await user.ask(QUESTION, [*story.opening, *story.cycles, story.writing[0], Outlined(("Side by side", "Costs"))])
+        await user.sees("Side by side", "Costs")
+        await user.feed(SectionWritten("", table))
+        await user.sees("Height", "The tower", "31 m", "The mast", "Not stated", "Costs")
 
 
 async def test_a_report_does_not_pull_the_user_away_from_another_page(open_app, story):

@@ -24,6 +24,7 @@ _QUALIFIER = re.compile(r"\s*\([^()]{1,60}\)")
 _ORDER = re.compile(
     r"[A-Z][a-z]+ (?:(?:the|an?|this|these|our|all|every|each|how|what|why|me) [a-z]|[a-z][\w-]*\.[a-z]{2,4}\b)"
 )
+_VERB_FIRST = re.compile(r"(?:Compare|Contrast|Summari[sz]e|Describe|Explain|Discuss|Recap) ")
 _PRESENT = re.compile(r"\b(?:is|are|will|may|must|shall|can|should|do|does|has|have)\b", re.I)
 _PAST = re.compile(r"\b(?:was|were|did|had|[a-z]{2,}[^e\W]ed)\b")
 _LEAD_IN = re.compile(rf"[,:] +(?={WH}\b)", re.I)
@@ -127,6 +128,7 @@ def _mask(text: str, names: tuple[tuple[int, int], ...]) -> str:
 
 def _names(text: str, is_title: IsTitle) -> tuple[tuple[int, int], ...]:
     found = [(a + len(lead[0]) if (lead := _NO_NAME.match(text[a:b])) else a, b) for a, b in find_names(text)]
+    found = [(verb.end() if not a and (verb := _VERB_FIRST.match(text)) else a, b) for a, b in found]
     found = [(start, end) for start, end in found if start < end]
     found = [half for span in found for half in _apart(text, span, is_title)]
     # An order's verb, as in "Summarise the…", has a capital only because it comes first.

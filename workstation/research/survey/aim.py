@@ -15,7 +15,7 @@ from workstation.text.times import without_times
 from workstation.text.words import stems_of
 
 WORDS = {"quick": 220, "auto": 350, "standard": 350, "deep": 1000}
-# Against those words: what one document says on a subject, and what a table may have.
+# Against those words: what one document says on a subject, and what a table or a meeting may have.
 IN_ONE, IN_A_TABLE = 0.4, 1.5
 # A whole document's summary has at most this share of its words, and no fewer than the second figure.
 OF_A_WHOLE, SHORTEST = 0.35, 120
@@ -44,7 +44,7 @@ def words_for(bench: Workbench, state: State, work: Work, share: float = 1.0, of
     if asked := bench.settings.research.words or length_in(work.question.whole):
         return asked
     size = sum(len(bench.text_of(one).split()) for one in of)
-    return round(min(WORDS[state.depth] * share, max(size * OF_A_WHOLE, SHORTEST) if of else float("inf")))
+    return round(min(WORDS[state.depth] * share, max(size * OF_A_WHOLE * share, SHORTEST) if of else float("inf")))
 
 
 def _plain(step: Step) -> Shape:

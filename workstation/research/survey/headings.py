@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from workstation.text.words import STOP_WORDS, stems_of
 LONGEST_HEADING = 70
 LONGEST_PHRASE = 4
 MOST_PHRASES = 40
-# Against a phrase's cosine to its group: its cosine to the rest, the share of the group that has its words, being part
+# Against a phrase's cosine to its group: its cosine to the rest, how much more of the group has its words, being part
 # of a title or heading, and being more than one word.
 OF_THE_REST, SHARED, TITLED, COMPOUND = 0.5, 0.25, 0.06, 0.06
 
@@ -64,54 +64,64 @@ def headings_for(
         if len(places[n]) == 1 and places[n] - others - {""}:
             headings.append(min(places[n]))
             continue
-        rest = np.delete(centres, n, axis=0).mean(axis=0) if len(groups) > 1 else 0
-        titled = [phrase for one in sorted(places[n]) for phrase in _phrases(one, is_title=True)]
-        found = [phrase for one in group for phrase in _phrases(flat(one.evidence))]
+        direction = centres[n] - (OF_THE_REST * np.delete(centres, n, axis=0).mean(axis=0) if len(groups) > 1 else 0)
+        rest = [one for at, own in enumerate(groups) if at != n for one in own]
         taken = asked.union(*map(stems_of, headings))
-        headings.append(
-            _best(found, titled, group, centres[n] - OF_THE_REST * rest, taken, scorers) or "Further points"
-        )
+        first = _phrase_for(group, rest, direction, taken, scorers, place)
+        # One phrase that half of the group lacks would misname those.
+        lacking = [one for one in group if not stems_of(first) & stems_of(one.in_context)]
+        if first and 2 * len(lacking) >= len(group):
+            direction = scorers.embed([one.in_context for one in lacking]).mean(axis=0)
+            second = _phrase_for(lacking, rest, direction, taken | stems_of(first), scorers, place)
+            first = f"{first}; {second}" if second else first
+        headings.append(_capitalised(first) or "Further points")
     return headings
 
 
 def aspect_of(row: Sequence[Sentence], names: frozenset[str], scorers: Scorers) -> str:
     """What several options' sentences are all about: the words that they share, or else the nearest to each."""
-    own = [
-        [word for word in _TOKEN.findall(flat(one.evidence)) if word.islower() and stems_of(word) - names]
-        for one in row
-    ]
-    shared = frozenset.intersection(*(stems_of(" ".join(words)) for words in own)) if len(row) > 1 else frozenset()
-    phrases = [
-        one
-        for sentence in row
-        for one in _phrases(flat(sentence.evidence))
-        if one.islower() and not stems_of(one) & names
-    ]
-    found = [one for one in (*phrases, *own[0]) if stems_of(one) <= shared] or phrases or own[0]
-    centre = scorers.embed([" ".join(words) for words in own]).mean(axis=0)
-    return _best(found, (), row, centre, names, scorers)
+    texts = [flat(one.evidence) for one in row]
+    words = [[word for word in _TOKEN.findall(text) if word.islower() and stems_of(word) - names] for text in texts]
+    phrases = [one for text in texts for one in _phrases(text) if one.islower() and stems_of(one) - names]
+    shared = frozenset.intersection(*map(stems_of, texts)) if len(row) > 1 else frozenset()
+    found = [one for one in (*phrases, *words[0]) if stems_of(one) <= shared] or phrases or words[0]
+    centre = scorers.embed(list(map(" ".join, words))).mean(axis=0)
+    return _capitalised(_best({one: COMPOUND * (" " in one) for one in found}, centre, scorers))
 
 
-def _best(
-    found: Sequence[str],
-    titled: Sequence[str],
+def _phrase_for(
     group: Sequence[Sentence],
+    rest: Sequence[Sentence],
     direction: Vector,
     taken: frozenset[str],
     scorers: Scorers,
+    place: Callable[[Sentence], str],
 ) -> str:
-    own, in_titles = [stems_of(one.in_context) for one in group], set(map(stems_of, titled))
+    titled = {stems_of(phrase): phrase for one in group for phrase in _phrases(place(one), is_title=True)}
+    found = titled | {stems_of(phrase): phrase for one in group for phrase in _phrases(flat(one.evidence))}
+    here, there = ([stems_of(one.in_context) for one in some] for some in (group, rest))
+
+    def share(stems: frozenset[str], among: Sequence[frozenset[str]]) -> float:
+        return sum(stems <= words for words in among) / (len(among) or 1)
+
     worth = {
-        phrase: SHARED * sum(stems <= words for words in own) / len(own)
-        + TITLED * (stems in in_titles)
+        phrase: SHARED * (share(stems, here) - share(stems, there))
+        + TITLED * (stems in titled)
         + COMPOUND * (" " in phrase)
-        for stems, phrase in {stems_of(one): one for one in (*titled, *found)}.items()
+        for stems, phrase in found.items()
         if stems - taken
     }
+    return _best(worth, direction, scorers)
+
+
+def _best(worth: Mapping[str, float], direction: Vector, scorers: Scorers) -> str:
     if not (best := sorted(worth, key=lambda phrase: -worth[phrase])[:MOST_PHRASES]):
         return ""
-    phrase = best[int((scorers.embed(best) @ direction + np.array([worth[one] for one in best])).argmax())]
-    return phrase[0].upper() + phrase[1:] if phrase.split()[0].islower() else phrase
+    return best[int((scorers.embed(best) @ direction + np.array([worth[one] for one in best])).argmax())]
+
+
+def _capitalised(phrase: str) -> str:
+    return phrase[0].upper() + phrase[1:] if phrase.partition(" ")[0].islower() else phrase
 
 
 def _phrases(text: str, *, is_title: bool = False) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """A matter over time: a timeline that tells proposal, decision and reversal apart, and where the matter stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from workstation.core.wording import count, listed
@@ -16,8 +16,10 @@ from workstation.text.times import find_times, from_iso, in_words
 
 # Each day's best few sentences go to the Judge, and at most so many in all.
 A_DAY, MOST_STAGED = 3, 70
+# An agenda item draws all that stands under it, so a sentence's own cosine to the subject counts for this much.
+ITS_OWN = 0.3
 # A day whose best sentence is this far below the best of all, in merit, is about something else.
-WINDOW = 0.3
+WINDOW = 0.45
 # What a sentence gains for moving the matter on, and for being from the first or the last day.
 WORTH: dict[Stage, float] = {
     "decision": 0.25,
@@ -36,33 +38,26 @@ class _Event:
     day: str
     stage: Stage
     sentence: Sentence
+    merit: float
 
 
 def history(bench: Workbench, work: Work, pool: Sequence[Ranked], words: int) -> Outline | None:
     """None if the sources have fewer than two days for it."""
-    days = _by_day(work, pool)
+    days = _by_day(work, _by_own_words(bench, work, pool))
     if len(days) < 2:
         return None
-    some = [(day, one) for rank in range(A_DAY) for day, own in days.items() for one in own[rank : rank + 1]]
-    staged = [(day, bench.team.judge.stage(flat(one.sentence.evidence)), one) for day, one in some[:MOST_STAGED]]
-    ranked = [replace(one, merit=one.merit + WORTH[stage]) for _, stage, one in staged]
-    for end in (min(days), max(days)):
-        if own := [n for n, (day, _, _) in enumerate(staged) if day == end]:
-            best = max(own, key=lambda n: ranked[n].merit)
-            ranked[best] = replace(ranked[best], merit=ranked[best].merit + AT_AN_END)
-    known = {(one.sentence.document, one.sentence.evidence.end): (day, stage) for day, stage, one in staged}
-    chosen = (one.sentence for one in telling(bench, ranked, words))
-    events = sorted(
-        (_Event(*known[one.document, one.evidence.end], one) for one in chosen),
-        key=lambda one: (one.day, one.sentence.id),
-    )
-    entries = [Entry(claim_for(bench, work.question, one.sentence), in_words(one.day), _name(one)) for one in events]
+    events = sorted(_events(bench, days, words), key=lambda one: (one.day, one.sentence.id))
+    entries = [
+        Entry(claim_for(bench, work.question, one.sentence), in_words(one.day), NAMES.get(one.stage, ""))
+        for one in events
+    ]
     settled = [n for n, one in enumerate(events) if one.stage in ("decision", "reversal")][-1:]
     standing = [replace(entries[n], label=f"Last {events[n].stage}, {entries[n].label}:", note="") for n in settled]
-    if not settled or events[settled[0]].day < events[-1].day:
-        standing.append(replace(entries[-1], label=f"Latest word, {entries[-1].label}:"))
+    last = max(range(len(events)), key=lambda n: (events[n].day, events[n].merit))
+    if not settled or events[settled[0]].day < events[last].day:
+        standing.append(replace(entries[last], label=f"Latest word, {entries[last].label}:"))
     if not settled:
-        standing.append(Entry(None, text="None of these entries records a decision."))
+        standing.append(Entry(None, text="No entry was recognised as a decision."))
     chapters = (
         Chapter("Timeline", tuple(entries), ("Date", "What the sources record")),
         Chapter("Where the matter stands", tuple(standing), verbatim=True),
@@ -73,8 +68,31 @@ def history(bench: Workbench, work: Work, pool: Sequence[Ranked], words: int) ->
     return Outline(chapters, lead=lead + f", with {among}" * bool(among) + ".", upshot=standing[0].claim)
 
 
-def _name(event: _Event) -> str:
-    return NAMES.get(event.stage, "")
+def _by_own_words(bench: Workbench, work: Work, pool: Sequence[Ranked]) -> list[Ranked]:
+    embed = bench.scorers.embed
+    cosines = embed([one.sentence.text for one in pool]) @ embed([work.step.subject], query=True)[0]
+    weighed = (replace(one, merit=one.merit + ITS_OWN * float(own)) for one, own in zip(pool, cosines, strict=True))
+    return sorted(weighed, key=lambda one: -one.merit)
+
+
+def _events(bench: Workbench, days: Mapping[str, Sequence[Ranked]], words: int) -> Iterator[_Event]:
+    """Each day's most telling sentence, and any other that moves the matter on, as far as the words go."""
+    ends = min(days), max(days)
+    order = sorted(days, key=lambda day: day not in ends)
+    some = [(day, one) for rank in range(A_DAY) for day in order for one in days[day][rank : rank + 1]][:MOST_STAGED]
+    stages = [bench.team.judge.stage(flat(one.sentence.evidence)) for _, one in some]
+    found = [
+        _Event(day, stage, one.sentence, one.merit + WORTH[stage])
+        for (day, one), stage in zip(some, stages, strict=True)
+    ]
+    best = {one.day: one for one in sorted(found, key=lambda one: one.merit)}
+    kept = [one for one in found if one is best[one.day] or one.stage in ("proposal", "decision", "reversal")]
+    ranked = [
+        Ranked(one.sentence, one.merit + AT_AN_END * (one.day in ends and one is best[one.day]), 0) for one in kept
+    ]
+    known = {(one.sentence.document, one.sentence.evidence.end): one for one in kept}
+    for one in telling(bench, ranked, words):
+        yield replace(known[one.sentence.document, one.sentence.evidence.end], sentence=one.sentence)
 
 
 def _by_day(work: Work, pool: Sequence[Ranked]) -> dict[str, list[Ranked]]:

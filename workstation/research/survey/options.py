@@ -89,14 +89,17 @@ def _by_option(bench: Workbench, options: Sequence[str], hits: Sequence[Hit]) ->
         owners[document] = named_in(f"{document.meta.title} {document.name}", " ".join((*document.meta.authors, *head)))
         sentences += sentences_in_all(bench, document) if len(owners[document]) == 1 else []
     said: dict[str, list[Sentence]] = {one: [] for one in options}
+    mentions: dict[str, list[Sentence]] = {one: [] for one in options}
     for one in dict.fromkeys(sentences):
-        about = named_in(one.text, one.with_lead_in, *reversed(one.passage.place.headings)) or owners[one.document]
+        home = named_in(*reversed(one.passage.place.headings)) or owners[one.document]
+        about = named_in(one.text, one.with_lead_in) or home
         for cell in _cells_of(one):
             # A table may have a column for each option, and not a row.
             whose = about if len(about) == 1 else named_in(cell.text) if cell != one else []
             if len(whose) == 1:
-                said[whose[0]].append(cell)
-    return said
+                (said if whose == home or cell != one else mentions)[whose[0]].append(cell)
+    # Where each has a document, a section or a row of its own, what is said in passing would only blur the table.
+    return said if all(said.values()) else {one: said[one] + mentions[one] for one in options}
 
 
 def _cells_of(sentence: Sentence) -> Iterator[Sentence]:

@@ -19,6 +19,8 @@ from workstation.text.sentences import Sentence
 MOST_DOCUMENTS = 300
 # A document is known by this many sentences, from its first passages.
 MOST_SENTENCES, FIRST_PASSAGES = 8, 6
+# It is quoted by one of so many.
+INTRODUCTION = 3
 MOST_THEMES, MOST_NAMED = 9, 30
 # In words.
 A_DOCUMENT = 25
@@ -36,7 +38,7 @@ def overview(bench: Workbench, work: Work, documents: Sequence[Document], words:
     # Each theme's most typical documents are quoted, and the others named.
     themes = [sorted(own, key=lambda n: -vectors[n] @ vectors[own].mean(axis=0)) for own in themes]
     each = _each([len(own) for own in themes], words // A_DOCUMENT)
-    quoted = [[central(bench, openings[n], 1)[0] for n in own[:each]] for own in themes]
+    quoted = [[central(bench, openings[n][:INTRODUCTION], 1)[0] for n in own[:each]] for own in themes]
     headings = headings_for([[openings[n][0] for n in own] for own in themes], frozenset(), bench.scorers, _title)
     chapters = []
     for heading, own, sentences in zip(headings, themes, quoted, strict=True):

@@ -39,7 +39,7 @@ _LEANS = re.compile(
 _ADDRESS = re.compile(r"\S+://\S+|\S*@\S+")
 
 
-def is_a_statement(sentence: Sentence) -> bool:
+def is_a_statement(sentence: Sentence, fewest: int = FEWEST_WORDS) -> bool:
     """Not a question, a list's introduction, a row of names, nor a line of a letterhead or a title page."""
     text, passage = sentence.evidence.quote.rstrip("\"'”’) "), sentence.passage
     is_plain_line = not (sentence.listed or sentence.lead_in or sentence.speaker) and passage.role != "table"
@@ -47,7 +47,7 @@ def is_a_statement(sentence: Sentence) -> bool:
     said = _ADDRESS.sub("", text.removeprefix(sentence.speaker))
     if passage.role != "table" and said.isascii() and 2 * sum(map(str.istitle, said.split())) > len(said.split()):
         return False
-    return len(stems_of(said)) >= FEWEST_WORDS and not text.endswith(("?", ":")) and not is_heading
+    return len(stems_of(said)) >= fewest and not text.endswith(("?", ":")) and not is_heading
 
 
 def statements_among(ranked: Sequence[Ranked]) -> list[Ranked]:

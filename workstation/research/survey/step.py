@@ -13,6 +13,7 @@ from workstation.research.queries import later_queries, subject_of
 from workstation.research.state import State, Work
 from workstation.research.survey.aim import IN_A_TABLE, IN_ONE, words_for
 from workstation.research.survey.history import history
+from workstation.research.survey.minutes import are_minutes, minutes
 from workstation.research.survey.options import compared
 from workstation.research.survey.overview import overview
 from workstation.research.survey.summary import summary
@@ -62,7 +63,7 @@ def _outcome(outline: Outline) -> Outcome:
 
 def _on_a_subject(bench: Workbench, state: State, work: Work, ranked: Sequence[Ranked]) -> Outcome | None:
     if work.step.shape == "history":
-        told = history(bench, work, on_the_subject(ranked), words_for(bench, state, work))
+        told = history(bench, work, on_the_subject(work, ranked), words_for(bench, state, work))
         if told:
             return _outcome(told)
     apt = _by_its_subject(bench, work, of_the_named(work, in_force(bench, work, ranked)))
@@ -93,8 +94,12 @@ def _whole(bench: Workbench, state: State, work: Work) -> Outline | None:
     documents = [one for one in documents if one.id not in state.excluded]
     if len(documents) > EACH_SUMMARISED:
         return overview(bench, work, documents, words_for(bench, state, work, IN_A_TABLE))
-    words = words_for(bench, state, work, of=documents)
-    found = {one: own for one in documents if (own := summary(bench, work, one, words // len(documents)))}
+    words = words_for(bench, state, work, IN_A_TABLE if all(map(are_minutes, documents)) else 1, of=documents)
+    found = {
+        one: own
+        for one in documents
+        if (own := (minutes if are_minutes(one) else summary)(bench, work, one, words // len(documents)))
+    }
     if len(documents) == 1 or not found:
         return next(iter(found.values()), None)
     chapters = (

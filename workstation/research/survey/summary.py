@@ -1,7 +1,6 @@
-"""One document or meeting as a whole, in its own order. Each of its parts gets a share of the words."""
+"""One document as a whole, in its own order. Each of its parts gets a share of the words."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -10,12 +9,11 @@ import numpy as np
 
 from workstation.core.documents import Document
 from workstation.core.plain import one_line
-from workstation.core.wording import count, listed
 from workstation.evidence.outline import Chapter, Entry, Outline
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked
 from workstation.research.state import Work
-from workstation.research.survey.headings import LONGEST_HEADING, headings_for, place_of
+from workstation.research.survey.headings import LONGEST_HEADING, headings_for
 from workstation.research.survey.points import (
     claim_for,
     fullness,
@@ -24,7 +22,6 @@ from workstation.research.survey.points import (
     telling,
     vectors_of,
 )
-from workstation.roles.protocols import Stage
 from workstation.text.sentences import Sentence, date_of, flat, in_order
 from workstation.text.times import in_words
 from workstation.text.words import stems_of
@@ -32,28 +29,15 @@ from workstation.text.words import stems_of
 KEY_POINTS = 2
 # In words: the least that a part of the summary has, and what one has that the document gives no heading.
 A_PART, A_STRETCH = 20, 80
-# The encoders weigh this many sentences in all, and the Judge the second figure. Their words choose them from the rest.
-MOST_WEIGHED, MOST_STAGED = 600, 90
+# The encoders weigh this many sentences in all. Their words choose them from the rest.
+MOST_WEIGHED = 600
 # What a part's first sentence gains: it mostly says what the part is about.
 OPENS = 0.08
-MOST_ITEMS = 12
-
-MEETING: dict[Stage, tuple[str, str]] = {
-    "decision": ("Decisions", "decision"),
-    "open": ("Open points", "open point"),
-    "action": ("Who is to do what", "action"),
-}
-_COUNTS_AS: dict[Stage, Stage] = {"reversal": "decision", "proposal": "open"}
-_MINUTES = re.compile(r"(?i)\b(?:minutes|meeting)\b")
 
 
 def summary(bench: Workbench, work: Work, document: Document, words: int) -> Outline | None:
-    sentences = sentences_in_all(bench, document)
-    said = [one.sentence for one in statements_among([Ranked(one, 0, 0) for one in sentences])] or sentences
-    if not said:
+    if not (said := statements_of(bench, document)):
         return None
-    if date_of(document) and _MINUTES.search(f"{document.meta.title} {document.name}".replace("_", " ")):
-        return _minutes(bench, work, said, words)
     parts = _parts(said, words)
     shares = [math.sqrt(sum(one.words for one in part)) for _, part in parts]
     chosen = [
@@ -70,11 +54,17 @@ def summary(bench: Workbench, work: Work, document: Document, words: int) -> Out
     first = in_order(central(bench, spare, words)[:KEY_POINTS])
     found = headings_for(chosen, frozenset(), bench.scorers) if not all(title for title, _ in parts) else []
     chapters = (
-        Chapter(title or found[n], _entries(bench, work, [one for one in own if one not in first]))
+        Chapter(title or found[n], entries_for(bench, work, [one for one in own if one not in first]))
         for n, ((title, _), own) in enumerate(zip(parts, chosen, strict=True))
     )
     opening = tuple(claim_for(bench, work.question, one) for one in first)
     return Outline(tuple(one for one in chapters if one.entries), opening, lead, share=1.0)
+
+
+def statements_of(bench: Workbench, document: Document) -> list[Sentence]:
+    """A document that has no whole sentence gives its lines."""
+    sentences = sentences_in_all(bench, document)
+    return [one.sentence for one in statements_among([Ranked(one, 0, 0) for one in sentences])] or sentences
 
 
 def central(
@@ -85,7 +75,7 @@ def central(
     taken: Sequence[Sentence] = (),
 ) -> list[Sentence]:
     """Those that are most like all of them together, the most telling first."""
-    if not (some := _typical(sentences, most)):
+    if not (some := typical(sentences, most)):
         return []
     vectors = vectors_of(bench, some)
     merits = vectors @ vectors.mean(axis=0) + OPENS * np.array([one is sentences[0] for one in some])
@@ -94,7 +84,7 @@ def central(
     return [one.sentence for one in telling(bench, ranked, words, taken=taken)]
 
 
-def _typical(sentences: Sequence[Sentence], most: int) -> list[Sentence]:
+def typical(sentences: Sequence[Sentence], most: int) -> list[Sentence]:
     """In their order, those that have most of the words that recur without being everywhere."""
     own = [stems_of(flat(one.evidence)) for one in sentences]
     spread = Counter(word for words in own for word in words)
@@ -123,38 +113,5 @@ def _path(sentence: Sentence) -> list[str]:
     return [name for name in (place.sheet, *place.headings) if name and name != sentence.document.meta.title]
 
 
-def _minutes(bench: Workbench, work: Work, said: Sequence[Sentence], words: int) -> Outline:
-    stages = {one: bench.team.judge.stage(flat(one.evidence)) for one in _typical(said, MOST_STAGED)}
-    by_stage = {stage: [one for one, own in stages.items() if _COUNTS_AS.get(own, own) == stage] for stage in MEETING}
-    by_stage = {stage: own for stage, own in by_stage.items() if own}
-    size = sum(one.words for own in by_stage.values() for one in own)
-    # A quarter of the words is kept for what else was said.
-    kept = {
-        stage: central(bench, own, sum(one.words for one in own) * min(0.75 * words / size, 1))
-        for stage, own in by_stage.items()
-    }
-    taken = [one for own in kept.values() for one in own]
-    others = [one for one in said if stages.get(one, "fact") == "fact"]
-    told = central(bench, others, words - sum(one.words for one in taken), taken=taken)
-    chapters = [Chapter(MEETING[stage][0], _entries(bench, work, own), verbatim=True) for stage, own in kept.items()]
-    chapters += [Chapter("Also discussed" if kept else "What was discussed", _entries(bench, work, told))] * bool(told)
-    document = said[0].document
-    lead = f"This summarises the meeting of {in_words(date_of(document) or '')} ({document.name})."
-    items = [
-        one
-        for one in dict.fromkeys(map(place_of, in_order(taken + told)))
-        if not document.meta.title.startswith(one[:20])
-    ]
-    items = [one.rstrip(".?") for one in items[:MOST_ITEMS]] + ["and more"] * (len(items) > MOST_ITEMS)
-    lead += f" It dealt with: {'; '.join(items)}." * bool(items)
-    cut = [
-        f"{len(kept[stage])} of {count(len(own), MEETING[stage][1])}"
-        for stage, own in by_stage.items()
-        if len(kept[stage]) < len(own) - 1
-    ]
-    lead += f" At this length it gives {listed(cut)}." * bool(cut)
-    return Outline(tuple(chapters), lead=lead, share=1.0)
-
-
-def _entries(bench: Workbench, work: Work, sentences: Sequence[Sentence]) -> tuple[Entry, ...]:
+def entries_for(bench: Workbench, work: Work, sentences: Sequence[Sentence]) -> tuple[Entry, ...]:
     return tuple(Entry(claim_for(bench, work.question, one)) for one in in_order(sentences))

@@ -16,10 +16,10 @@ from workstation.text.names import name_stems
 from workstation.text.sentences import Sentence, in_order
 from workstation.text.words import stems_of
 
-# A statement belongs in a survey from this cosine on, and down to this far below the best one's merit.
-ON_THE_SUBJECT, WINDOW = 0.22, 0.42
-# With no sentence this near, the sources do not have the subject at all.
-HAS_THE_SUBJECT = 0.33
+# A statement belongs in a survey from this cosine on, and down to this far below the merit of the third best.
+ON_THE_SUBJECT, WINDOW, BAR = 0.22, 0.36, 3
+# With no sentence this near, and no passage that the reranker gives this much, the sources do not have the subject.
+HAS_THE_SUBJECT, BEARS_ON = 0.33, -3.0
 # What a sentence gains for being like the best ones of other documents, of which so many are heard.
 BORNE_ON, BEST = 0.5, 5
 # In one document: what it gains for standing among the best ones, within so many characters, and for its speaker.
@@ -27,15 +27,19 @@ AMONG, STRETCH, SPOKEN = 0.3, 1500, 0.1
 KEY_POINTS, A_CHAPTER, MOST_CHAPTERS = 3, 3, 8
 
 
-def on_the_subject(ranked: Sequence[Ranked]) -> list[Ranked]:
+def on_the_subject(work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
     pool = statements_among(ranked)
-    if not any(one.nearness >= HAS_THE_SUBJECT for one in pool):
+    if not pool or not (
+        any(one.nearness >= HAS_THE_SUBJECT for one in pool) or any(hit.score >= BEARS_ON for hit in work.hits)
+    ):
         return []
-    return [one for one in pool if one.nearness >= ON_THE_SUBJECT and one.merit >= pool[0].merit - WINDOW]
+    # One sentence in the question's very words would set the bar too high for the rest.
+    floor = pool[min(BAR, len(pool)) - 1].merit - WINDOW
+    return [one for one in pool if one.nearness >= ON_THE_SUBJECT and one.merit >= floor]
 
 
 def synthesis(bench: Workbench, work: Work, ranked: Sequence[Ranked], words: int) -> Outline | None:
-    if not (pool := on_the_subject(ranked)):
+    if not (pool := on_the_subject(work, ranked)):
         return None
     is_one = len({one.sentence.document for one in pool}) == 1
     pool = _in_its_stretch(work, statements_among(ranked)) if is_one else _with_support(bench, pool)
@@ -66,8 +70,8 @@ def _in_its_stretch(work: Work, pool: Sequence[Ranked]) -> list[Ranked]:
     asked = stems_of(work.question.whole)
     is_asked = [bool(one.sentence.speaker and name_stems(one.sentence.speaker) & asked) for one in pool]
     merits += AMONG * around / around.max() + SPOKEN * np.array(is_asked)
-    weighed = (replace(one, merit=float(merit)) for one, merit in zip(pool, merits, strict=True))
-    return [one for one in weighed if one.merit >= merits.max() - WINDOW]
+    floor = np.sort(merits)[-BAR:][0] - WINDOW
+    return [replace(one, merit=float(merit)) for one, merit in zip(pool, merits, strict=True) if merit >= floor]
 
 
 def outline_of(bench: Workbench, work: Work, claims: dict[Sentence, Claim]) -> Outline:

@@ -6,10 +6,11 @@ from workstation.core.claims import Evidence
 from workstation.evidence.origins import count_origins, with_origins
 from workstation.research.bench import Workbench
 from workstation.research.state import Work
+from workstation.research.survey.synthesis import BEARS_ON
 from workstation.text.answers import shape_of
 
-# So many origins must bear on it: each with a passage that the reranker gives this much, and this near to the best.
-MANY, BEARS_ON, WINDOW = 3, -3.0, 7.0
+# So many origins must bear on it, each with a passage that is this near to the best, in the reranker's logits.
+MANY, WINDOW = 3, 7.0
 
 
 def widened(bench: Workbench, work: Work) -> Work | None:

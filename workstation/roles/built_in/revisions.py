@@ -14,6 +14,8 @@ from workstation.text.words import plain_words, stems_of
 
 # From this cosine on, a heading is the one that is meant.
 MEANT = 0.45
+# In words.
+A_PARAGRAPH = 100
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _ABOUT = re.compile(r"(?i)\b(?:on|about|into(?! more)|regarding|expand(?! on))\b (?!it\b|that\b|this\b)(.+)")
@@ -34,25 +36,23 @@ class Revision:
 
 def revision_of(text: str, earlier: Run, scorers: Scorers) -> Revision | None:
     kind = learnt("revisions.toml", scorers).rank(parse_question(text).skeleton, scorers)[0]
-    if kind == "question" or not earlier.claims or earlier.topics[0].operation != "survey":
+    if kind == "question" or not earlier.claims:
         return None
     quoted = [one.evidence[0] for one in earlier.claims]
     size = sum(len(one.quote.split()) for one in quoted)
     if kind == "shorter":
         return Revision(earlier.question, length_in(text) or max(size // 2, FEWEST_WORDS), searches=False)
     about = _ABOUT.search(text)
-    section = _meant(about[1], [one for one in earlier.sections[1:] if _is_a_chapter(one)], scorers) if about else None
+    is_outlined = earlier.topics[0].operation == "survey"
+    chapters = [one for one in earlier.sections[1:] if is_outlined and any(line.evidence for line in one.lines)]
+    section = _meant(about[1], chapters, scorers) if about else None
     if about and not section:
         return None
     if not section or section.style == "table":
-        return Revision(earlier.question, length_in(text) or min(2 * size, MOST_WORDS))
+        return Revision(earlier.question, length_in(text) or min(2 * max(size, A_PARAGRAPH), MOST_WORDS))
     documents = tuple({one.passage.document.id for one in quoted})
     question = f"{earlier.question.rstrip('.?! ')}: {section.title}"
     return Revision(question, length_in(text), True, section.title, documents * (len(documents) == 1), tuple(quoted))
-
-
-def _is_a_chapter(section: Section) -> bool:
-    return any(line.evidence for line in section.lines)
 
 
 def _meant(words: str, sections: Sequence[Section], scorers: Scorers) -> Section | None:

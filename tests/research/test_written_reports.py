@@ -1,0 +1,57 @@
+"""A language model words a report, and each of its sentences is checked."""
+
+import re
+
+from tests.scripted import ScriptedModel
+
+DAMP = "Give an overview of ways to reduce damp."
+TRUE, FALSE = "A gravel trench around the building reduces damp.", "A gravel trench costs £4,000 and reduces damp."
+
+
+def given(prompt):
+    return re.findall(r"(?m)^\[(\d+)\] (.*)", prompt.user)
+
+
+def writes(about_the_trench):
+    """Begins each sentence in other words, and has its own for the one on the trench."""
+
+    def reply(prompt):
+        said = (
+            about_the_trench if "gravel" in text else f"In short, {text[0].lower()}{text[1:]}"
+            for _, text in given(prompt)
+        )
+        return " ".join(sorted(said, key=lambda one: "gravel" not in one))
+
+    return reply
+
+
+def lines(run):
+    return [line for section in run.sections for line in section.lines]
+
+
+def test_sections_are_paragraphs_whose_sentences_cite_what_bears_them_out(ask, hall):
+    run, _ = ask(DAMP, within=hall, model=(model := ScriptedModel(write=writes(TRUE), rule="Yes")))
+    (line,) = (one for one in lines(run) if one.text == TRUE)
+    assert not line.quoted and line.evidence[0].passage.document.name == "drains.md"
+    assert run.sections[0].style == run.sections[1].style == "prose" and "mend" not in model.tasks
+    assert {"walls.md", "air.md", "drains.md", "heat.md"} <= {one.document.name for one in run.sources if one.cited}
+
+
+def test_a_sentence_that_fails_is_mended(ask, hall):
+    run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=writes(FALSE), mend=TRUE, rule="Yes"))
+    assert TRUE in run.report and "4,000" not in run.report
+
+
+def test_a_sentence_that_fails_twice_gives_way_to_its_quotation(ask, hall):
+    run, _ = ask(DAMP, within=hall, model=(model := ScriptedModel(write=writes(FALSE), mend=FALSE, rule="Yes")))
+    assert "4,000" not in run.report and model.tasks.count("mend") == 1
+    assert [one.quoted for one in lines(run) if "gravel" in one.text] == [True]
+
+
+def test_a_slow_model_writes_what_there_is_time_for_and_the_rest_is_quoted(ask, hall):
+    quoted, _ = ask(DAMP, within=hall)
+    model = ScriptedModel(write=writes(TRUE), rule="Yes", seconds_a_call=550)
+    run, _ = ask(DAMP, within=hall, model=model, seconds=1000)
+    assert [one.title for one in run.sections] == [one.title for one in quoted.sections]
+    assert {"prose", "bullets"} <= {one.style for one in run.sections} and all(one.lines for one in run.sections)
+    assert any("too little time" in one for one in run.notices)
