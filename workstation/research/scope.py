@@ -36,6 +36,8 @@ class Scope:
     """The names that chose them."""
     strict: bool = False
     """Search in these documents only."""
+    by_file: bool = False
+    """The names are those of files."""
     missing: tuple[str, ...] = ()
     """What the question is about, and the sources know nothing of. Whatever they say is about something else."""
     times: tuple[Time, ...] = ()
@@ -70,7 +72,7 @@ def _by_file(question: Question, shelf: Shelf) -> Scope | None:
             missing.append(match[0])
     if missing:
         return Scope(missing=tuple(missing))
-    return Scope(tuple(one for own in found.values() for one in own), tuple(found), True) if found else None
+    return Scope(tuple(one for own in found.values() for one in own), tuple(found), True, True) if found else None
 
 
 def _by_name(question: Question, shelf: Shelf) -> Scope:
@@ -118,8 +120,8 @@ def _series(document: Document) -> str:
 
 def _strangers(question: Question, shelf: Shelf) -> tuple[str, ...]:
     """The question's names, if every one is unknown to the sources."""
-    # In another language, a capital need not mark a name.
-    if not question.named or language_of(question.text) != "en":
+    # In another language, a capital need not mark a name. Nor need the sources share an abbreviation in brackets.
+    if all(f"({name})" in question.text for name in question.named) or language_of(question.text) != "en":
         return ()
     telling = ([word for word in bare(name).split() if not is_ordinary(word)] or [name] for name in question.named)
     # The index does not take the plural off an abbreviation.

@@ -24,9 +24,13 @@ _QUALIFIER = re.compile(r"\s*\([^()]{1,60}\)")
 _ORDER = re.compile(
     r"[A-Z][a-z]+ (?:(?:the|an?|this|these|our|all|every|each|how|what|why|me) [a-z]|[a-z][\w-]*\.[a-z]{2,4}\b)"
 )
+_VERB_FIRST = re.compile(r"(?:Compare|Contrast|Summari[sz]e|Describe|Explain|Discuss|Recap) ")
 _PRESENT = re.compile(r"\b(?:is|are|will|may|must|shall|can|should|do|does|has|have)\b", re.I)
 _PAST = re.compile(r"\b(?:was|were|did|had|[a-z]{2,}[^e\W]ed)\b")
 _LEAD_IN = re.compile(rf"[,:] +(?={WH}\b)", re.I)
+_LENGTH = re.compile(
+    r"(?i),? ?\b(?:in|to) (?:about |around |under |at most |no more than )?(\d{2,4}) words(?: or (?:less|fewer))?"
+)
 # The most characters between two capitalised runs that may still be one title, as in "Letter from the North".
 _LONGEST_JOIN = 16
 _LONGEST_TITLE = 120
@@ -85,6 +89,15 @@ def find_years(text: str) -> list[int]:
     return list(dict.fromkeys(int(long or f"20{short}") for short, long in YEAR.findall(text)))
 
 
+def length_in(text: str) -> int | None:
+    """The number of words that is asked for."""
+    return int(asked[1]) if (asked := _LENGTH.search(text)) else None
+
+
+def without_length(text: str) -> str:
+    return _LENGTH.sub("", text)
+
+
 def is_past(text: str) -> bool:
     """Whether a question or sentence tells of something that is over, rather than of how things stand."""
     past, present = _PAST.search(text), _PRESENT.search(text)
@@ -115,6 +128,7 @@ def _mask(text: str, names: tuple[tuple[int, int], ...]) -> str:
 
 def _names(text: str, is_title: IsTitle) -> tuple[tuple[int, int], ...]:
     found = [(a + len(lead[0]) if (lead := _NO_NAME.match(text[a:b])) else a, b) for a, b in find_names(text)]
+    found = [(verb.end() if not a and (verb := _VERB_FIRST.match(text)) else a, b) for a, b in found]
     found = [(start, end) for start, end in found if start < end]
     found = [half for span in found for half in _apart(text, span, is_title)]
     # An order's verb, as in "Summarise the…", has a capital only because it comes first.
