@@ -125,7 +125,7 @@ def _take(desk: Desk, state: RunState, event: t.Event) -> None:
         desk.app.set_timer(REVIEW_SECONDS, lambda: go_on(desk, state) if state.goes_on_at else None)
     elif isinstance(event, t.ApprovalNeeded) and not state.steering.stopping.is_set():
         _ask_approval(desk, state, event)
-    elif isinstance(event, t.SectionWritten) and watching and len(state.sections) == 1:
+    elif watching and _opens_the_report(state, event):
         typing = desk.app.focused is not None and desk.app.focused.id == "question"
         desk.go("report", focus=not typing)
     elif isinstance(event, t.Finished):
@@ -134,6 +134,12 @@ def _take(desk: Desk, state: RunState, event: t.Event) -> None:
         if state.waiting:
             desk.tell(f"The run ended before it could {' or '.join(state.waiting)}.", warning=True)
     desk.touch()
+
+
+def _opens_the_report(state: RunState, event: t.Event) -> bool:
+    if isinstance(event, t.SectionWritten):
+        return len(state.sections) == 1 and not state.outline
+    return isinstance(event, t.Outlined)
 
 
 def _ask_approval(desk: Desk, state: RunState, request: t.ApprovalNeeded) -> None:
