@@ -4,15 +4,20 @@
 
 QUESTIONS is in the format of `workstation eval`. For a survey or a list, give the relevant documents as its sources
 and no answer. With `--profile`, a last row adds the language model.
+
+`reached` is the share of the expected documents of which the run read a passage, and `cited` the share that its report
+cites. `one search` is what the question alone reaches, when it is given as many passages as the run read.
 """
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
 from workstation.api import Workstation
 from workstation.api.evaluation import Result, evaluate, read_cases, summarise
+from workstation.core.documents import Document
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "whole loop": {},
@@ -23,18 +28,27 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "double shift": {"shift_strength": 1.0},
     "no reranking": {"rerank": False, "relevance_filter": False},
 }
-COLUMNS = ("recall@5", "answer F1", "cited", "dimensions", "queries")
+COLUMNS = ("recall@5", "answer F1", "cited", "reached", "one search", "passages", "queries")
 
 
-def row(name: str, results: list[Result]) -> str:
-    """`cited` is the share of the expected documents that the report cites."""
+def share_among(result: Result, documents: Sequence[Document]) -> float:
+    return fmean(any(map(one.names, documents)) for one in result.case.sources)
+
+
+def reach(workstation: Workstation, result: Result) -> tuple[float, float, float]:
+    passages = sum(search.useful for search in result.searches)
+    hits = workstation.library.view(within=result.case.within).search(result.case.question, limit=passages)
+    read = [document for search in result.searches for document in search.documents]
+    return 100 * share_among(result, read), 100 * share_among(result, [hit.passage.document for hit in hits]), passages
+
+
+def row(workstation: Workstation, name: str, results: list[Result]) -> str:
     summary = summarise([result.research for result in results])
-    surveys = [result.run for result in results if result.run.topics[0].operation == "survey"]
-    dimensions = [sum(topic.status == "answered" for topic in run.topics[1:]) for run in surveys]
     shares = (summary.recall.value, summary.f1.value, summary.expected_cited.value)
+    reached = [reach(workstation, result) for result in results if result.case.sources]
     figures = (
         *(None if share is None else 100 * share for share in shares),
-        fmean(dimensions) if dimensions else None,
+        *(fmean(one[n] for one in reached) if reached else None for n in range(3)),
         summary.steps.value,
     )
     return f"{name:16}" + "".join(f"{'-':>12}" if one is None else f"{one:12.1f}" for one in figures)
@@ -53,10 +67,10 @@ def main() -> None:
         settings = workstation.settings
         for name in arguments.only:
             workstation.settings = replace(settings, research=replace(settings.research, **VARIANTS[name]))
-            print(row(name, list(evaluate(workstation, cases, single_search=False))), flush=True)
+            print(row(workstation, name, list(evaluate(workstation, cases, single_search=False))), flush=True)
     if arguments.profile:
         with Workstation(profile=arguments.profile) as workstation:
-            print(row("with the model", list(evaluate(workstation, cases, single_search=False))))
+            print(row(workstation, "with the model", list(evaluate(workstation, cases, single_search=False))))
 
 
 if __name__ == "__main__":
