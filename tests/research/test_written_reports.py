@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.scripted import ScriptedModel
 
 DAMP = "Give an overview of ways to reduce damp."
@@ -55,3 +57,15 @@ def test_a_slow_model_writes_what_there_is_time_for_and_the_rest_is_quoted(ask, 
     assert [one.title for one in run.sections] == [one.title for one in quoted.sections]
     assert {"prose", "bullets"} <= {one.style for one in run.sections} and all(one.lines for one in run.sections)
     assert any("too little time" in one for one in run.notices)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "A gravel trench around the building reduces damp, as shown in [1].",
+        "According to [1], [2], a gravel trench around the building reduces damp.",
+    ],
+)
+def test_a_clause_that_only_points_at_a_number_goes_with_it(ask, hall, said):
+    run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=writes(said), rule="Yes"))
+    assert [one.text for one in lines(run) if "gravel" in one.text] == [TRUE]

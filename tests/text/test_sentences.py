@@ -54,3 +54,11 @@ def test_an_item_of_a_list_has_the_clause_that_introduces_it():
 )
 def test_an_answer_is_given_in_the_sources_own_words(answer, written):
     assert as_written(answer, "The Café Manager got £2,500, or 12% more.") == written
+
+
+@pytest.mark.parametrize(
+    ("answer", "written"),
+    [("usr/lib/tides", "/usr/lib/tides"), ("dry-run", "--dry-run"), ("tiderc", ".tiderc"), ("water", "water")],
+)
+def test_a_path_or_an_option_keeps_its_first_mark(answer, written):
+    assert as_written(answer, "Put .tiderc in /usr/lib/tides, and use --dry-run at high-water.") == written

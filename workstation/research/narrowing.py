@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from workstation.core.documents import Hit, Passage
 from workstation.core.scorers import Scorers
 from workstation.text.sentences import Sentence, in_order, sentences_in
+from workstation.text.words import stems_of
 
 # A sentence's merit is its cosine to the question, plus these shares of the reranker's logits for it and for its
 # passage. The reranker alone wants the question's own words. Chosen by how often the sentences held the marked
@@ -17,6 +18,8 @@ LOOK_BACK = 6
 BESIDE = 0.2
 MORE, MORE_IN_FULL = 3, 4
 LONGEST_LIST = 12
+# In words.
+A_HEADING = 5
 
 PassagesOf = Callable[[str], Sequence[Passage]]
 
@@ -73,9 +76,17 @@ def around(picked: Sequence[Sentence], ranked: Sequence[Ranked], *, told_in_full
     own = [one for one in ranked if one.sentence.document.id == first.document.id]
     listed = [one.sentence for one in own if one.sentence.listed and one.sentence.lead_in == first.evidence]
     near = [one.sentence for one in own if one.merit >= own[0].merit - BESIDE and one.sentence not in picked]
+    near = [one for one in near if _says_something(one)]
     paragraph = in_order([one.sentence for one in own if one.sentence.passage.id == first.passage.id])
-    following = [one for one in paragraph if one.id > first.id and one.lead_in == first.lead_in]
+    following = [one for one in paragraph if one.id > first.id and one.lead_in == first.lead_in and _says_something(one)]
     near = list(dict.fromkeys((*following[:1], *near)))[:MORE_IN_FULL] if told_in_full else near[:MORE]
     if first.passage.role == "table":
         near = []
     return [one for one in in_order([first, *picked, *in_order(listed)[:LONGEST_LIST], *near]) if one != first]
+
+
+def _says_something(sentence: Sentence) -> bool:
+    """Not the heading of a clause in plain text, nor the introduction of a list that is not shown."""
+    text = sentence.evidence.quote.rstrip("\"'”’) ")
+    is_heading = sentence.words <= A_HEADING and (not text.endswith(".") or len(stems_of(text)) < 2)
+    return sentence.listed or not (text.endswith(":") or (is_heading and not sentence.lead_in))

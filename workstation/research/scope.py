@@ -18,6 +18,8 @@ from workstation.text.words import content_words, is_ordinary, plain_words
 # A document this long (about fifteen pages) that is named after the subject is where the answer will be. A short one
 # is only the first place to look.
 LONG_DOCUMENT = 50_000
+# So is one of two pages, if no other has the name at all.
+SOLE_DOCUMENT = 6_000
 MOST_DOCUMENTS = 3
 MOST_NAMED = 40
 MOST_DATED = 6
@@ -136,6 +138,8 @@ def _owns(name: str, found: Sequence[Document], shelf: Shelf) -> bool:
     def is_long(document: Document) -> bool:
         return document.path is not None and len(shelf.text(document.id)) > LONG_DOCUMENT
 
+    if len(found) == shelf.count(name) == 1 < shelf.size() and found[0].path:
+        return len(shelf.text(found[0].id)) > SOLE_DOCUMENT
     if not 0 < len(found) <= MOST_NAMED or 2 * sum(map(is_long, found)) < len(found):
         return False
     others = {passage.document for passage in shelf.containing(name, limit=400)} - set(found)

@@ -130,5 +130,7 @@ def as_written(answer: str, text: str) -> str | None:
     for amount in find_quantities(text):
         if amount.start < end and start < amount.end:
             start, end = min(start, amount.start), max(end, amount.end)
-    found = text[start:end]
+    # A path, an option or a hidden file's name begins with its mark.
+    mark = re.search(r"(?<![\w./-])(?:~?/|--?|\.)$", text[max(start - 3, 0) : start])
+    found = text[start - len(mark[0]) if mark else start : end]
     return found + ")" * (found.count("(") > found.count(")") and text[end : end + 1] == ")")

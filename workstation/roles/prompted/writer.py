@@ -16,6 +16,7 @@ TOKENS_A_SENTENCE = 45
 
 _IN_ROUND_BRACKETS = re.compile(r"\((\d\d?(?:, ?\d\d?)*)\)")
 _AFTER_THE_STOP = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)")
+_MARK_AS_A_NOUN = re.compile(r"(?i)(?:^|\b(?:in|to|by|from|of|per|see|sentences?|sources?) )\[[\d, ]+\]")
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class PromptedWriter:
             return []
         text = _AFTER_THE_STOP.sub(r"\2\1", _IN_ROUND_BRACKETS.sub(r"[\1]", said.text))
         drafts = [
-            Draft(prompts.MARKS.sub("", one), prompts.cited(one, sentences))
+            Draft(_without_marks(one), prompts.cited(one, sentences))
             for one in (text[start:end] for start, end in split_sentences(text))
         ]
         return (drafts if said.whole else drafts[:-1])[:most]
@@ -39,3 +40,11 @@ class PromptedWriter:
         text = f"Text: {set_out([sentence])}\n\nStatement: {draft.text}\n{prompts.MEND}"
         said = self.caller.say("summary", Prompt(prompts.RULE_SYSTEM, text, TOKENS_A_SENTENCE + 15, ("\n",)))
         return prompts.MARKS.sub("", said.text).strip(' "“”') if said and said.whole else None
+
+
+def _without_marks(sentence: str) -> str:
+    """Without its numbers, "as shown in [2]" would end in mid-air, so such a clause goes with them."""
+    clauses = re.split(r", (?![\d, ]*\]|\[)", sentence.rstrip("."))
+    kept = [one for one in clauses if not _MARK_AS_A_NOUN.search(one)]
+    text = prompts.MARKS.sub("", sentence if kept == clauses else f"{', '.join(kept)}." * bool(kept))
+    return text[:1].upper() + text[1:] if kept[:1] != clauses[:1] else text
