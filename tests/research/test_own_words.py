@@ -149,7 +149,9 @@ def test_a_file_is_summarised_by_its_name(ask, tmp_path):
 
 
 def test_a_name_that_only_one_long_file_has_chooses_that_file_and_no_sentence_in_it(ask, tmp_path):
-    about = "".join(f"Part {n} of the TWL was drawn up by the harbour office, for the sake of all.\n\n" for n in range(90))
+    about = "".join(
+        f"Part {n} of the TWL was drawn up by the harbour office, for the sake of all.\n\n" for n in range(90)
+    )
     (tmp_path / "TWL-2.txt").write_text(f"{about}Fees.\n\nYou may charge any price for each copy of the charts.\n")
     (tmp_path / "other.txt").write_text("Copies of the charts must be given away free of charge.\n")
     run, _ = ask("Can I charge money for copies of TWL charts?", within=tmp_path)
