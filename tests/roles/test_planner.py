@@ -169,3 +169,16 @@ def test_it_stands_for_the_whole_thing_that_was_asked_about(earlier, whole):
 @pytest.mark.parametrize("text", ["Ardle's new crane - is it insured?", "Who coached Eire's first Olympic rower?"])
 def test_half_of_a_description_is_not_made_a_step(text):
     assert find_chain(parse_question(text)) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "shape"),
+    [
+        ("What staffing and funding problems has the clinic had, and how did it respond?", "synthesis"),
+        ("How do the north route and the south route differ?", "comparison"),
+        ("Compare renting vs buying", "comparison"),
+        ("What happened with the roof over the year?", "history"),
+    ],
+)
+def test_a_subject_with_an_and_in_it_is_no_comparison(plan, question, shape):
+    assert plan(question).shape == shape

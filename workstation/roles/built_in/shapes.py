@@ -33,7 +33,12 @@ def plan_survey(question: Question, scorers: Scorers) -> Step:
     text = without_length(question.text).rstrip(".?! ")
     masked = _FILE.sub(lambda file: MASK * len(file[0]), without_length(question.masked))[: len(text)]
     asking = kinds.words_of(*kinds.names)
-    shape = cast(Shape, kinds.rank(_skeleton(masked, asking), scorers)[0])
+    skeleton = _skeleton(masked, asking)
+    shape = cast(Shape, kinds.rank(skeleton, scorers)[0])
+    # Any subject may have an "and" in it. A table or a timeline is made only where some word asks for one.
+    idle = STOP_WORDS & kinds.words_of(*(one for one in kinds.names if one != shape))
+    if shape in ("comparison", "history") and not (kinds.words_of(shape) - idle) & set(skeleton.split()):
+        shape = "synthesis"
     if not _subject(text, masked, kinds.words_of("whole")):
         return Step(question.whole, "survey", shape="whole")
     shape = "summary" if shape == "whole" else shape
