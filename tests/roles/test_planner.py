@@ -182,3 +182,7 @@ def test_half_of_a_description_is_not_made_a_step(text):
 )
 def test_a_subject_with_an_and_in_it_is_no_comparison(plan, question, shape):
     assert plan(question).shape == shape
+
+
+def test_a_list_that_describes_its_items_is_no_chain(plan):
+    assert plan("List all the sites that Tarn Ltd is a supplier of.").form == "list"

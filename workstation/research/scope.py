@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from workstation.core.documents import Document, Passage
+from workstation.evidence.succession import find_successors
 from workstation.sources.shelf import Shelf
 from workstation.text.language import language_of
 from workstation.text.names import abbreviates
@@ -139,7 +140,8 @@ def _owns(name: str, found: Sequence[Document], shelf: Shelf) -> bool:
         return document.path is not None and len(shelf.text(document.id)) > LONG_DOCUMENT
 
     if len(found) == shelf.count(name) == 1 < shelf.size() and found[0].path:
-        return len(shelf.text(found[0].id)) > SOLE_DOCUMENT
+        # What replaces it may well go by another name.
+        return len(shelf.text(found[0].id)) > SOLE_DOCUMENT and not find_successors(found, shelf)
     if not 0 < len(found) <= MOST_NAMED or 2 * sum(map(is_long, found)) < len(found):
         return False
     others = {passage.document for passage in shelf.containing(name, limit=400)} - set(found)

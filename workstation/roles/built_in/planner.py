@@ -63,7 +63,8 @@ class BuiltInPlanner:
             return replace(worked, form="yes_no" if form == "yes_no" else "fact", parts=tuple(parts))
         if form == "survey":
             return plan_survey(question, self._scorers)
-        if kinds[0] == "chain":
+        # A list describes its items as a chain does its link, but a chain has one answer.
+        if kinds[0] == "chain" and form != "list":
             return find_chain(question) or Step(question.whole, indirect=True)
         # A question that only may be a chain must start from a name.
         chain = find_chain(question) if kinds[:2] == ["fact", "chain"] and question.named else None
