@@ -186,3 +186,5 @@ def test_a_subject_with_an_and_in_it_is_no_comparison(plan, question, shape):
 
 def test_a_list_that_describes_its_items_is_no_chain(plan):
     assert plan("List all the sites that Tarn Ltd is a supplier of.").form == "list"
+    assert plan("List the boards that Ann Lee is a member of.").form == "list"
+    assert plan("List all the leaflets that Ann Lee is the writer of.").form == "documents"

@@ -17,6 +17,7 @@ from workstation.text.times import periods_in
 from workstation.text.words import STOP_WORDS, fold, word_spans
 
 MOST_QUESTIONS = 4
+AN_AUTHOR = 0.85
 
 # A second question opens with a question word, or with a verb before its subject.
 _NEXT_QUESTION = re.compile(
@@ -61,6 +62,8 @@ class BuiltInPlanner:
         if worked:
             parts = (replace(part, indirect=self.kinds(self._parse(part.text))[0] == "chain") for part in worked.parts)
             return replace(worked, form="yes_no" if form == "yes_no" else "fact", parts=tuple(parts))
+        if form == "list" and self._asks_for_writings(question):
+            return Step(question.whole, "documents")
         if form == "survey":
             return plan_survey(question, self._scorers)
         # A list describes its items as a chain does its link, but a chain has one answer.
@@ -69,6 +72,11 @@ class BuiltInPlanner:
         # A question that only may be a chain must start from a name.
         chain = find_chain(question) if kinds[:2] == ["fact", "chain"] and question.named else None
         return chain or Step(question.whole, form)
+
+    def _asks_for_writings(self, question: Question) -> bool:
+        """By its form, a list of what somebody drafted is like one of what they visited."""
+        pairs = [(question.text, f"{name} is an author.") for name in question.named]
+        return any(one.entails >= AN_AUTHOR for one in self._scorers.entail(pairs))
 
 
 def _questions_in(question: Question) -> list[str]:
