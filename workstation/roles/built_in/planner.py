@@ -66,8 +66,8 @@ class BuiltInPlanner:
             return Step(question.whole, "documents")
         if form == "survey":
             return plan_survey(question, self._scorers)
-        # A list describes its items as a chain does its link, but a chain has one answer.
-        if kinds[0] == "chain" and form != "list":
+        # An order to list things describes them as a chain does its link.
+        if kinds[0] == "chain" and (form != "list" or _ASKS.search(question.masked)):
             return find_chain(question) or Step(question.whole, indirect=True)
         # A question that only may be a chain must start from a name.
         chain = find_chain(question) if kinds[:2] == ["fact", "chain"] and question.named else None
