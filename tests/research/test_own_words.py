@@ -148,11 +148,13 @@ def test_a_file_is_summarised_by_its_name(ask, tmp_path):
     assert "cafe" in run.answer and "north pier" not in run.report
 
 
+ABOUT_TWL = "".join(
+    f"Part {n} of the TWL was drawn up by the harbour office, for the sake of all.\n\n" for n in range(90)
+)
+
+
 def test_a_name_that_only_one_long_file_has_chooses_that_file_and_no_sentence_in_it(ask, tmp_path):
-    about = "".join(
-        f"Part {n} of the TWL was drawn up by the harbour office, for the sake of all.\n\n" for n in range(90)
-    )
-    (tmp_path / "TWL-2.txt").write_text(f"{about}Fees.\n\nYou may charge any price for each copy of the charts.\n")
+    (tmp_path / "TWL-2.txt").write_text(f"{ABOUT_TWL}Fees.\n\nYou may charge any price for each copy of the charts.\n")
     (tmp_path / "other.txt").write_text("Copies of the charts must be given away free of charge.\n")
     run, _ = ask("Can I charge money for copies of TWL charts?", within=tmp_path)
     assert run.claims[0].evidence[0].quote == "You may charge any price for each copy of the charts."
@@ -160,10 +162,7 @@ def test_a_name_that_only_one_long_file_has_chooses_that_file_and_no_sentence_in
 
 
 def test_what_replaces_the_one_file_that_has_a_name_is_read_too(ask, tmp_path):
-    about = "".join(
-        f"Part {n} of the TWL was drawn up by the harbour office, for the sake of all.\n\n" for n in range(90)
-    )
-    (tmp_path / "TWL.md").write_text(f"# TWL\n\nSuperseded by terms.md.\n\n{about}A copy of the charts costs £4.\n")
+    (tmp_path / "TWL.md").write_text(f"# TWL\n\nSuperseded by terms.md.\n\n{ABOUT_TWL}A copy of the charts costs £4.\n")
     (tmp_path / "terms.md").write_text("# Terms\n\nA copy of the charts costs £9.\n")
     run, _ = ask("What does a copy of the TWL charts cost?", within=tmp_path)
     assert "£9" in run.report

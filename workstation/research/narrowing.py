@@ -75,12 +75,10 @@ def around(picked: Sequence[Sentence], ranked: Sequence[Ranked], *, told_in_full
     first = picked[0]
     own = [one for one in ranked if one.sentence.document.id == first.document.id]
     listed = [one.sentence for one in own if one.sentence.listed and one.sentence.lead_in == first.evidence]
-    near = [one.sentence for one in own if one.merit >= own[0].merit - BESIDE and one.sentence not in picked]
-    near = [one for one in near if _says_something(one)]
-    paragraph = in_order([one.sentence for one in own if one.sentence.passage.id == first.passage.id])
-    following = [
-        one for one in paragraph if one.id > first.id and one.lead_in == first.lead_in and _says_something(one)
-    ]
+    saying = [one for one in own if _says_something(one.sentence)]
+    near = [one.sentence for one in saying if one.merit >= own[0].merit - BESIDE and one.sentence not in picked]
+    paragraph = in_order([one.sentence for one in saying if one.sentence.passage.id == first.passage.id])
+    following = [one for one in paragraph if one.id > first.id and one.lead_in == first.lead_in]
     near = list(dict.fromkeys((*following[:1], *near)))[:MORE_IN_FULL] if told_in_full else near[:MORE]
     if first.passage.role == "table":
         near = []

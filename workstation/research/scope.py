@@ -19,7 +19,7 @@ from workstation.text.words import content_words, is_ordinary, plain_words
 # A document this long (about fifteen pages) that is named after the subject is where the answer will be. A short one
 # is only the first place to look.
 LONG_DOCUMENT = 50_000
-# So is one of two pages, if no other has the name at all.
+# Two pages are enough, if no other document has the name at all.
 SOLE_DOCUMENT = 6_000
 MOST_DOCUMENTS = 3
 MOST_NAMED = 40

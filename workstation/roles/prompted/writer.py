@@ -46,5 +46,9 @@ def _without_marks(sentence: str) -> str:
     """Without its numbers, "as shown in [2]" would end in mid-air, so such a clause goes with them."""
     clauses = re.split(r", (?![\d, ]*\]|\[)", sentence.rstrip("."))
     kept = [one for one in clauses if not _MARK_AS_A_NOUN.search(one)]
-    text = prompts.MARKS.sub("", sentence if kept == clauses else f"{', '.join(kept)}." * bool(kept))
-    return text[:1].upper() + text[1:] if kept[:1] != clauses[:1] else text
+    if kept == clauses:
+        return prompts.MARKS.sub("", sentence)
+    if not kept:
+        return ""
+    text = prompts.MARKS.sub("", f"{', '.join(kept)}.")
+    return text if kept[0] == clauses[0] else text[:1].upper() + text[1:]
