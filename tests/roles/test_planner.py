@@ -134,6 +134,7 @@ def test_the_models_comparison_is_labelled_with_the_options(plan):
         "What is the weather like? Where was #1 born?",
         "Where was #2 born? Who founded Dunmore Marine?",
         "Who founded Dunmore Marine?",
+        "Where was the founder born? How old is #1?",
         "I cannot tell.",
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from workstation.core.plain import one_line
 from workstation.core.scorers import Prompt
@@ -14,7 +15,7 @@ from workstation.roles.sureness import A_SITUATION
 from workstation.text.language import language_of
 from workstation.text.names import name_stems, names_in, proper_names
 from workstation.text.questions import Question, parse_question
-from workstation.text.words import stems_of
+from workstation.text.words import plain_words, stems_of
 
 QUERY_TOKENS, CHAIN_TOKENS, PLAN_TOKENS = 40, 60, 130
 
@@ -45,6 +46,9 @@ class PromptedPlanner:
         asked = Prompt(prompts.CHAIN_SYSTEM, prompts.CHAIN.format(question=question.whole), CHAIN_TOKENS, ("Text:",))
         said = self.caller.say("plan", asked)
         texts = _QUESTION.findall(said.text)[:MOST_STEPS] if said else []
+        # A model that asks the question itself first goes on to one of its own.
+        if texts and _opens_alike(texts[0], question.text) > _opens_alike(texts[-1], question.text):
+            return None
         # A later question may point back with a description, where it should with a number.
         tied = [text if not n or "#" in text else f"{text[:-1]} (#{n})?" for n, text in enumerate(texts)]
         return prompts.Plan(steps=tied, join="last", formula="") if tied else None
@@ -55,6 +59,12 @@ class PromptedPlanner:
     def _line(self, task: str, question: str) -> str:
         said = self.caller.say("review", Prompt(task, question, QUERY_TOKENS, ("\n",)))
         return one_line(said.text).strip('"“”') if said else ""
+
+
+def _opens_alike(step: str, question: str) -> int:
+    """How many content words the two have before they first differ."""
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(plain_words(step), plain_words(question), strict=False))
+    return len(stems_of(" ".join(word for word, _ in pairs)))
 
 
 def _checked(plan: prompts.Plan, question: Question, built_in: Step) -> Step | None:
