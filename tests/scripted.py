@@ -22,6 +22,7 @@ SYSTEMS = {
     prompts.CHAIN_SYSTEM: "chain",
     prompts.REWORD: "reword",
     prompts.TRANSLATE: "translate",
+    prompts.TRANSLATE_A_STATEMENT: "in_english",
     prompts.RULE_SYSTEM: "rule",
 }
 

@@ -68,9 +68,24 @@ def test_a_written_answer_that_fails_gives_way_to_its_quotation(ask, written):
     assert run.answer == "The grounding happened because a buoy had drifted from its mooring."
 
 
+@pytest.mark.parametrize(
+    ("spanish", "english", "holds"),
+    [
+        ("El Petrel lleva 420 pasajeros en cada uno de sus viajes.", "The Petrel carries 420 passengers.", True),
+        ("El Petrel no puede llevar 420 pasajeros en sus viajes.", "The Petrel cannot carry 420 passengers.", False),
+    ],
+)
+def test_a_sentence_in_another_language_is_checked_by_its_translation(ask, spanish, english, holds):
+    model = ScriptedModel(translate=LOOK_UP, read=reads("420", "420"), write=f"{spanish} [1]", in_english=english)
+    run, _ = ask("¿Cuántos pasajeros puede llevar el Petrel en un viaje?", model=model)
+    assert (spanish in run.report) is holds and "rule" not in model.tasks
+
+
 def test_the_answer_is_in_the_questions_language(ask):
     spanish = "El Petrel lleva 420 pasajeros en cada uno de sus viajes."
-    model = ScriptedModel(translate=LOOK_UP, read=reads("420", "420"), write=f"{spanish} [1]", rule="Yes")
+    model = ScriptedModel(
+        translate=LOOK_UP, read=reads("420", "420"), write=f"{spanish} [1]", in_english="", rule="Yes"
+    )
     run, _ = ask("¿Cuántos pasajeros puede llevar el Petrel en un viaje?", model=model)
     assert run.answer == spanish
 

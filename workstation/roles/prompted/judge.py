@@ -18,7 +18,7 @@ from workstation.text.sentences import Sentence
 # The model is asked about a statement only where the built-in ruling lies this near a threshold.
 CLOSE_CALL = 0.08
 LONGEST_PREMISE = 1200
-VERDICT_TOKENS = 32
+VERDICT_TOKENS, TRANSLATION_TOKENS = 32, 80
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,9 @@ class PromptedJudge:
         return ids, {"lead": prompts.lead_of(said), "built_in": second_opinion(yes)}
 
     def rule(self, statement: str, premise: str) -> Ruling:
+        # A small model translates well, and judges badly from one language to another.
+        if can_check(premise, self.scorers.languages) and not can_check(statement, self.scorers.languages):
+            statement = self._in_english(statement)
         is_known = all(can_check(text, self.scorers.languages) for text in (statement, premise))
         ruling = self.built_in.rule(statement, premise) if is_known else Ruling()
         is_close = min(abs(ruling.supports - SUPPORTED), abs(ruling.contradicts - CONTRADICTED)) < CLOSE_CALL
@@ -83,6 +86,11 @@ class PromptedJudge:
 
     def stage(self, sentence: str) -> Stage:
         return self.built_in.stage(sentence)
+
+    def _in_english(self, statement: str) -> str:
+        said = self.caller.say("judge", Prompt(prompts.TRANSLATE_A_STATEMENT, statement, TRANSLATION_TOKENS, ("\n",)))
+        # Half of a statement may hold where the whole does not.
+        return one_line(said.text).strip('"“”') or statement if said and said.whole else statement
 
     def _chance(self, task: str, statement: str, premise: str) -> float | None:
         text = f"Text: {one_line(premise, LONGEST_PREMISE)}\n\nStatement: {statement}\n{task}"

@@ -41,6 +41,7 @@ TRUE = "Is the statement true? Answer in one short sentence."
 
 REWORD = "Write a search query for the question, in the formal words that a document would use. Only the query."
 TRANSLATE = "Translate the question into English. Only the translation."
+TRANSLATE_A_STATEMENT = "Translate the sentence into English. Only the translation."
 
 # With its examples in the system's part, a small model answers the question, and under a schema it repeats it.
 CHAIN_SYSTEM = "You rewrite questions, and never answer them."
