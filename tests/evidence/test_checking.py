@@ -183,3 +183,43 @@ def test_an_instruction_verifies_nothing(shelf):
     assert not any("haunted" in one.quote or one.stance == "supports" for one in found.evidence)
     sentences = [one for passage in shelf.passages("press.md") for one in sentences_in(passage)]
     assert not grounds_of(Draft("The press is haunted.", (0,)), sentences, shelf.bench().team.judge)
+
+
+LEASES = {
+    "harwick.md": "# The Harwick lease\n\nThe tenant must paint the walls every year. Pets are forbidden.",
+    "quillon.md": "# The Quillon lease\n\nThe tenant must insure the building. Pets are allowed. "
+    "Odile Marsh is the guardian of the Quillon lease.",
+}
+
+
+def test_a_claim_about_one_named_document_is_not_settled_by_another(papers):
+    shelf = papers(LEASES)
+    checker = Checker(shelf.view, shelf.scorers, EvidenceSettings())
+    found = checker.check("Under the Harwick lease the tenant must insure the building.")
+    assert found.verdict != "supported" and {one.passage.document.name for one in found.evidence} == {"harwick.md"}
+    assert checker.check("Under the Quillon lease the tenant must insure the building.").verdict == "supported"
+    assert checker.check("Pets are forbidden.").verdict == "disputed"
+
+
+def test_a_drafts_heading_says_which_document_is_meant_and_no_short_or_named_claim_is_passed_over(papers, tmp_path):
+    (draft := tmp_path / "note.md").write_text(
+        "# Note\n\n## Harwick\n\nPets are allowed.\n\n## Quillon\n\nPets are allowed. "
+        "Odile Marsh is the guardian of the Quillon lease. I am not so sure that Quillon would suit us.\n"
+    )
+    shelf = papers(LEASES)
+    checks = Checker(shelf.view, shelf.scorers, EvidenceSettings()).check_draft(draft)
+    assert [one.verdict for one in checks] == ["contradicted", "supported", "supported"]
+
+
+def test_it_never_stands_for_the_reader(tmp_path):
+    (tmp_path / "draft.md").write_text("The lease is renewed each May. You must sign in ink. It has twelve clauses.")
+    assert read_draft(tmp_path / "draft.md")[-1].claim == "The lease has twelve clauses."
+
+
+def test_a_numbered_clause_is_not_read_as_part_of_the_one_before(papers):
+    shelf = papers(
+        {"terms.txt": "1. Definitions.\n\nThe hall is the big room.\n\n2. Rent is due monthly.\n\n3. No pets."}
+    )
+    passages = shelf.view.passages(shelf.view.documents()[0].id)
+    found = [one for n, passage in enumerate(passages) for one in sentences_in(passage, passages[:n])]
+    assert [one.lead_in for one in found if "Rent" in one.text] == [None]

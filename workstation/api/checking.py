@@ -26,6 +26,7 @@ from workstation.runs.budget import Budget, Limits
 from workstation.runs.journal import Journal
 from workstation.runs.outbox import Outbox
 from workstation.sources.shelf import Shelf
+from workstation.text.names import proper_names
 from workstation.text.words import plain_words
 
 __all__ = [
@@ -94,16 +95,24 @@ class Checker:
         """Opinions and transitions are passed over. A draft that is in the library is no evidence for itself."""
         sentences, itself = read_draft(path), path.expanduser().resolve()
         judge = team_for(self._scorers, self._caller()).judge
-        check = cache(lambda claim: self._check(claim, lambda one: Path(one.path or "").resolve() == itself))
-        claims = ((one_line(one.claim, LONGEST_CLAIM), one.span) for one in sentences)
-        return (replace(check(claim), span=span) for claim, span in claims if judge.asserts(claim))
 
-    def _check(self, claim: str, leave_out: Callable[[Document], bool]) -> Check:
+        @cache
+        def checked(claim: str, under: str) -> Check | None:
+            # What looks like a remark on something named may be a statement after all, if a source speaks of it.
+            if not ((is_claim := judge.asserts(claim)) or proper_names(claim)):
+                return None
+            found = self._check(claim, lambda one: Path(one.path or "").resolve() == itself, under)
+            return found if is_claim or found.verdict != "not_found" else None
+
+        checks = ((checked(one_line(one.claim, LONGEST_CLAIM), one.heading), one.span) for one in sentences)
+        return (replace(found, span=span) for found, span in checks if found)
+
+    def _check(self, claim: str, leave_out: Callable[[Document], bool], under: str = "") -> Check:
         caller = self._caller()
         caller.warm(on_the_clock=False)
         judge = team_for(self._scorers, caller).judge
         context = Context(self._scorers, self._settings, lambda one: self._shelf.text(one.id), judge)
-        found = check_claim(claim, self._shelf, context, leave_out=leave_out)
+        found = check_claim(claim, self._shelf, context, leave_out=leave_out, heading=under)
         self._has_failed = caller.model is None
         usage = replace(caller.budget.usage(), cycles=found.usage.cycles, queries=found.usage.queries)
         return replace(found, usage=usage, notes=(*found.notes, *caller.outbox.notices))

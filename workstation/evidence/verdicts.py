@@ -21,6 +21,8 @@ from workstation.text.words import stems_of
 
 # A document whose best sentence is this far below the best of all, in merit, is about something else.
 WINDOW = 0.3
+# A sentence in the claim's very words has more merit than this, and must not shut out one that says the opposite.
+TOP_MERIT = 0.8
 MOST_DOCUMENTS, MOST_OUTDATED = 4, 2
 # Against a document that supports the assertion, a contradiction must be this sure before it is "disputed".
 DISPUTING = 0.7
@@ -84,7 +86,8 @@ def _may_speak(claim: Question, sentence: Sentence) -> bool:
 
 
 def _by_document(claim: Question, ranked: Sequence[Merited], context: Context) -> Iterator[list[Sentence]]:
-    documents = list(dict.fromkeys(one.document for one, merit in ranked if merit >= ranked[0][1] - WINDOW))
+    least = min(ranked[0][1], TOP_MERIT) - WINDOW
+    documents = list(dict.fromkeys(one.document for one, merit in ranked if merit >= least))
     held = [one for one in documents if held_then(one, claim.then, documents, context)]
     for document in held[:MOST_DOCUMENTS] + [one for one in documents if one not in held][:MOST_OUTDATED]:
         yield grounds_for(claim.whole, [one for one in ranked if one[0].document == document], context.scorers)

@@ -12,6 +12,7 @@ from workstation.evidence.succession import find_successors
 from workstation.evidence.timeline import held_then, line_of
 from workstation.evidence.verdicts import Assertion, rule_on
 from workstation.research.narrowing import rank
+from workstation.research.subjects import Subject, subject_in
 from workstation.runs.budget import Usage
 from workstation.runs.numbering import number_sources
 from workstation.runs.result import Source, evidence_json
@@ -67,14 +68,17 @@ class Check:
         }
 
 
-def check_claim(claim: str, shelf: Shelf, context: Context, *, leave_out: LeaveOut = lambda _: False) -> Check:
-    """The usage has only the queries. The caller counts the time and the language model."""
+def check_claim(
+    claim: str, shelf: Shelf, context: Context, *, leave_out: LeaveOut = lambda _: False, heading: str = ""
+) -> Check:
+    """`heading` is what a draft has it under. The caller counts the time and the language model."""
     passages: list[Passage] = []
     queries, passages_of = 0, cache(shelf.passages)
 
     def judged(clause: Clause) -> Assertion:
         nonlocal context, queries
-        hits, context, sent = _search(clause.statement, shelf, context, leave_out)
+        subject = subject_in((clause.statement, claim, heading), shelf)
+        hits, context, sent = _search(clause.statement, subject, context, leave_out)
         passages.extend(hit.passage for hit in hits)
         queries += sent
         ranked = [(one.sentence, one.merit) for one in rank(clause.statement, hits, context.scorers, passages_of)]
@@ -102,9 +106,14 @@ def check_claim(claim: str, shelf: Shelf, context: Context, *, leave_out: LeaveO
     )
 
 
-def _search(statement: str, shelf: Shelf, context: Context, leave_out: LeaveOut) -> tuple[list[Hit], Context, int]:
+def _search(statement: str, subject: Subject, context: Context, leave_out: LeaveOut) -> tuple[list[Hit], Context, int]:
     """The best hits first, with those in the versions that held; the context with their successors; the queries."""
-    found = [hit.passage for hit in shelf.search(statement, limit=SEARCHED) if not leave_out(hit.passage.document)]
+    shelf, is_out = subject.shelf, cache(lambda one: leave_out(one) or subject.excludes(one))
+    best = [hit.passage for hit in shelf.search(statement, limit=SEARCHED)]
+    is_crowded = bool(subject.documents) and any(is_out(passage.document) for passage in best)
+    if is_crowded:
+        best += [hit.passage for hit in shelf.search(statement, documents=subject.documents, limit=SEARCHED // 2)]
+    found = [passage for passage in dict.fromkeys(best) if not is_out(passage.document)]
     documents = list(dict.fromkeys(passage.document for passage in found))
     context = replace(context, successors={**context.successors, **find_successors(documents, shelf)})
     then, unread = parse_question(statement).then, list[Document]()
@@ -114,7 +123,7 @@ def _search(statement: str, shelf: Shelf, context: Context, leave_out: LeaveOut)
     for document in (one for one in unread if not leave_out(one)):
         found += [hit.passage for hit in shelf.search(statement, documents=[document.id], limit=PER_VERSION)]
     hits = map(Hit, found, context.scorers.rerank(statement, [passage.in_context for passage in found]))
-    return sorted(hits, key=lambda hit: -hit.score), context, 1 + len(unread)
+    return sorted(hits, key=lambda hit: -hit.score), context, 1 + is_crowded + len(unread)
 
 
 def _certainty(verdict: Verdict, deciding: Sequence[Assertion]) -> Certainty | None:

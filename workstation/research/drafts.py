@@ -9,10 +9,11 @@ from ingest.sentences import split_sentences
 from workstation.text.clauses import subject_of
 from workstation.text.words import content_words
 
-# Fewer content words than this make a greeting or a label, not a claim.
+# Fewer content words than this make a greeting or a label. A full stop counts as one: "Pets are forbidden."
 SHORTEST_CLAIM = 3
 
 _PRONOUN = re.compile(r"^(?:(It|He|She|They)|Its|His|Her|Their)\b(?! (?:is|was) \w+ (?:that|to)\b)")
+_PERSON = re.compile(r"(?:I|We|You)\b")
 _CITATION = re.compile(r" ?\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]")
 
 
@@ -22,6 +23,7 @@ class Written:
     """In the draft's text."""
     claim: str
     """The sentence as it would stand alone."""
+    heading: str = ""
 
 
 def sentences_of_draft(draft: Draft) -> Iterator[Written]:
@@ -35,6 +37,9 @@ def sentences_of_draft(draft: Draft) -> Iterator[Written]:
             is_heading = sentence in (draft.meta.title, *passage.place.headings) and not sentence.endswith(".")
             if subject != "It" and (pronoun := _PRONOUN.match(sentence)):
                 sentence = subject + ("" if pronoun[1] else "'s") + sentence[pronoun.end() :]
-            subject = subject_of(sentence)
-            if not is_heading and not sentence.endswith(("?", ":")) and len(content_words(sentence)) >= SHORTEST_CLAIM:
-                yield Written((passage.start + start, passage.start + end), sentence)
+            # The writer and the reader are not what a later "It" means.
+            subject = subject if _PERSON.match(sentence) else subject_of(sentence)
+            is_long = len(content_words(sentence)) + sentence.endswith(".") >= SHORTEST_CLAIM
+            if is_long and not is_heading and not sentence.endswith(("?", ":")):
+                span = passage.start + start, passage.start + end
+                yield Written(span, sentence, "".join(passage.place.headings[-1:]))

@@ -149,13 +149,16 @@ def sentences_in(passage: Passage, section: Sequence[Passage] = ()) -> list[Sent
     # Minutes are a list of items, each with its discussion below it.
     is_agenda = bool(lines) and bool(lines[0][0])
     introduction = item = None
+    item_bullet = ""
     for number, (bullet, spans) in enumerate(lines):
         speaker, following = _SPEAKER.match(spans[0].quote), lines[number + 1][0] if number + 1 < len(lines) else None
         is_discussed = following == NESTED or (following == "" and is_agenda and not introduction and not speaker)
         introduction = introduction if bullet else None
+        # The next numbered clause is no part of the one before it.
+        item = None if bullet[:1].isdigit() and item_bullet[:1].isdigit() else item
         if bullet not in ("", NESTED) and is_discussed:
             lead_in, item = introduction, Evidence(spans[0].passage, spans[0].start, spans[-1].end)
-            item = item if item.end - item.start <= LONGEST_ITEM else None
+            item, item_bullet = item if item.end - item.start <= LONGEST_ITEM else None, bullet
         else:
             lead_in = (item if bullet == NESTED else None) or introduction or (item if is_agenda else None)
         if spans[0].passage is passage:
