@@ -6,7 +6,7 @@ import os
 import re
 import threading
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
@@ -18,7 +18,7 @@ from workstation.core.errors import Cancelled, UsageError, WorkstationError
 from workstation.core.progress import OnProgress, ignore_progress
 from workstation.library import forget, indexing, roots, status, within
 from workstation.library.cache import Cache
-from workstation.library.control import Control, Job
+from workstation.library.control import CHROMA_LOCK, Control, Job, try_lock
 from workstation.library.library import FILE, Library
 from workstation.library.paths import canonical
 from workstation.library.plan import Retry
@@ -215,6 +215,14 @@ class Libraries:
             if text := View(library, self._encoders).text(document.id):
                 return text
         return None
+
+    @contextmanager
+    def at_rest(self, seconds: float) -> Iterator[None]:
+        """Waits up to this long for a call to Chroma to end, and lets no other begin. The process may then be ended."""
+        with ExitStack() as held:
+            for library in list(self._open.values()):
+                held.enter_context(try_lock(library.folder / CHROMA_LOCK, seconds))
+            yield
 
     def close(self) -> None:
         with self._lock:

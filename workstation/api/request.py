@@ -22,3 +22,5 @@ class Request:
     documents: tuple[str, ...] = ()
     """Absolute paths and URLs."""
     words: int | None = None
+    columns: tuple[str, ...] = ()
+    """The questions of a table."""

@@ -1,6 +1,6 @@
 """Joins the loop and the report under one budget, and stores the run as it goes."""
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
@@ -23,13 +23,15 @@ from workstation.core.settings.sources import SourceSettings
 from workstation.core.wording import count
 from workstation.library.view import View
 from workstation.report.compose import compose
+from workstation.report.table import compose_table
 from workstation.research.bench import Workbench
+from workstation.research.collection.rows import fill
+from workstation.research.conversation import stand_alone
 from workstation.research.loop import research
-from workstation.roles.built_in.follow_up import in_full
 from workstation.roles.built_in.revisions import revision_of
 from workstation.runs.budget import Usage
 from workstation.runs.events import Event, Finished, SectionWritten, Started
-from workstation.runs.journal import Journal, from_json, to_json
+from workstation.runs.journal import Journal, to_json
 from workstation.runs.metrics import Metrics, targets_for
 from workstation.runs.result import Run
 from workstation.runs.steering import Steering
@@ -49,9 +51,6 @@ class Runner:
         self._store = store
         self._history = history
 
-    def stored_request(self, run: RunSummary) -> Request:
-        return from_json(Request, self._store.request(run.id))
-
     def run_unstored(
         self, request: Request, steering: Steering, on_progress: OnProgress
     ) -> Generator[Event, None, None]:
@@ -62,8 +61,11 @@ class Runner:
     def run(
         self, request: Request, steering: Steering, on_progress: OnProgress, resumed: RunSummary | None = None
     ) -> Generator[Event, None, None]:
-        earlier = self._history.load(request.after) if request.after else None
+        after = None if request.columns else request.after
+        thread = [*self._history.before(after), self._history.load(after)] if after else []
+        earlier = thread[-1] if thread else None
         narrowed = bool(request.within) or request.filters != Filters()
+        narrowed = narrowed or bool(request.columns)
         chosen = choose(self._settings.sources, web=request.web, names=request.sources, narrowed=narrowed)
         destinations = Sources(self._settings, self._store).destinations(
             web=request.web, sources=request.sources, documents=request.documents, narrowed=narrowed
@@ -79,10 +81,7 @@ class Runner:
         summary = resumed or self._store.create(request.question, stored)
         if resumed:
             self._store.restart(summary.id, stored)
-        revision = revision_of(request.question, earlier, encoders) if earlier else None
-        question = (
-            revision.question if revision else in_full(request.question, earlier) if earlier else request.question
-        )
+        revision = revision_of(request.question, earlier, encoders) if earlier and not earlier.table else None
         request = replace(request, words=request.words or revision.words) if revision else request
         quoted = [one for claim in earlier.claims for one in claim.evidence] if earlier else []
         bench = Workbench(
@@ -96,6 +95,7 @@ class Runner:
             earlier=[one.passage for one in quoted if view and _is_current(view, one)],
             revision=revision,
         )
+        question = revision.question if revision else stand_alone(bench, request.question, thread)
         lacking = why_none, self._models.what_setup_adds(), _language_notice(question, encoders, model)
         for text in filter(None, (*lacking, *(_what_the_view_lacks(view) if view else ()))):
             bench.outbox.notice(text)
@@ -117,9 +117,13 @@ class Runner:
             Usage(),
             summary.started,
             model.name if model else None,
+            asked=request.question if question != request.question else "",
         )
         hosts = tuple(dict.fromkeys(one.host for one in destinations))
-        if chosen or request.documents:
+        if view and request.columns:
+            known = Journal(self._store.journal(request.after) if request.after else None)
+            events = _table_events(bench, blank, request.columns, view, known)
+        elif chosen or request.documents:
             events = self._events_with_sources(bench, blank, hosts, request, chosen)
         else:
             events = _events(bench, blank)
@@ -127,7 +131,8 @@ class Runner:
             if isinstance(event, Finished):
                 run = event.run
                 paths = {source.document.location for source in run.sources}
-                self._store.finish(run.id, run.status, run.answer, run.report, to_json(Run, run), paths)
+                paths |= {row.document.location for row in run.table.rows} if run.table else set()
+                self._store.finish(run.id, run.question, run.status, run.answer, run.report, to_json(Run, run), paths)
             elif not isinstance(event, SectionWritten):
                 body = to_json(type(event), event)
                 self._store.add_event(summary.id, type(event).__name__, body, bench.budget.seconds)
@@ -169,7 +174,9 @@ class Runner:
 
 def _opening(bench: Workbench, blank: Run, hosts: tuple[str, ...] = ()) -> Iterator[Event]:
     own = bench.settings.research
-    yield Started(blank.id, blank.question, own.depth, targets_for(own), bench.budget.limits, blank.model, hosts)
+    yield Started(
+        blank.id, blank.question, own.depth, targets_for(own), bench.budget.limits, blank.model, hosts, blank.asked
+    )
     yield from bench.outbox.drain()
 
 
@@ -177,6 +184,12 @@ def _events(bench: Workbench, blank: Run) -> Iterator[Event]:
     yield from _opening(bench, blank)
     state, stopped = yield from research(bench, blank.question)
     yield Finished((yield from compose(bench, state, stopped, blank)))
+
+
+def _table_events(bench: Workbench, blank: Run, columns: Sequence[str], view: View, known: Journal) -> Iterator[Event]:
+    yield from _opening(bench, blank)
+    rows = yield from fill(bench, columns, view.only, known)
+    yield Finished(compose_table(bench, columns, rows, blank))
 
 
 def _language_notice(question: str, encoders: Scorers, model: LanguageModel | None) -> str | None:

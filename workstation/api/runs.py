@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from workstation.api.request import Request
 from workstation.core.errors import WorkstationError
 from workstation.library.plan import file_hash
 from workstation.store.runs import RunStore, RunSummary
@@ -20,9 +22,12 @@ class Runs:
     def __init__(self, store: RunStore) -> None:
         self._store = store
 
-    def find(self, text: str = "", *, limit: int = 50) -> list[RunSummary]:
-        """The newest first; with `text`, those whose question or report holds it."""
-        return self._store.summaries(text, limit)
+    def find(
+        self, text: str = "", *, limit: int = 50, library: str | None = None, within: str | Path | None = None
+    ) -> list[RunSummary]:
+        """The newest first: those whose question or report holds `text`, and that were asked of this place."""
+        place = ("within", str(within)) if within else ("library", library) if library else None
+        return self._store.summaries(text, limit, place)
 
     def summary(self, name: str) -> RunSummary:
         return self._store.find(name)
@@ -36,6 +41,18 @@ class Runs:
         if stored is None:
             raise WorkstationError(f"Run {run_id} did not finish.", f"Finish it with: workstation resume {run_id}")
         return from_json(Run, stored)
+
+    def request(self, name: str) -> Request:
+        from workstation.runs.journal import from_json
+
+        return from_json(Request, self._store.request(self._store.find(name).id))
+
+    def before(self, name: str) -> list[Run]:
+        """The runs that it follows up, the earliest first, as far as they are still stored. A table follows none."""
+        runs: list[Run] = []
+        while not (request := self.request(name)).columns and request.after and self._store.result(request.after):
+            runs.insert(0, self.load(name := request.after))
+        return runs
 
     def trace(self, name: str) -> list[Event]:
         """The run's events, up to its report."""

@@ -1,5 +1,6 @@
 """The types that a run gives and takes. Importing them loads no model."""
 
+from workstation.api.documents import Listed
 from workstation.core.claims import Claim, Conflict, Evidence, Side
 from workstation.core.documents import Document, Hit, Passage
 from workstation.core.progress import Progress
@@ -19,16 +20,19 @@ from workstation.runs.events import (
     Outlined,
     PlanChanged,
     PlanProposed,
+    RowDone,
     Searched,
     SectionWritten,
     Started,
     Steered,
     Stopped,
+    TablePlanned,
 )
 from workstation.runs.metrics import Metrics
 from workstation.runs.plan import Query, Topic
 from workstation.runs.result import Line, Run, Section, Source
 from workstation.runs.steering import Steering
+from workstation.runs.table import Cell, Column, Row, Table
 from workstation.sources.log import Exchange
 from workstation.sources.source import Snapshot
 from workstation.store.runs import RunSummary
@@ -36,8 +40,10 @@ from workstation.store.runs import RunSummary
 __all__ = [
     "ApprovalAnswered",
     "ApprovalNeeded",
+    "Cell",
     "Claim",
     "ClaimFound",
+    "Column",
     "Conflict",
     "ConflictFound",
     "CycleEnded",
@@ -50,6 +56,7 @@ __all__ = [
     "Hit",
     "Limits",
     "Line",
+    "Listed",
     "Metrics",
     "ModelCalled",
     "Nearest",
@@ -60,6 +67,8 @@ __all__ = [
     "PlanProposed",
     "Progress",
     "Query",
+    "Row",
+    "RowDone",
     "Run",
     "RunSummary",
     "Searched",
@@ -72,6 +81,8 @@ __all__ = [
     "Steered",
     "Steering",
     "Stopped",
+    "Table",
+    "TablePlanned",
     "Topic",
     "Usage",
 ]

@@ -23,6 +23,7 @@ from workstation.store.runs import RunStore
 
 if TYPE_CHECKING:
     from workstation.api.checking import Check, Checker
+    from workstation.api.documents import Listed
     from workstation.api.running import Runner
     from workstation.library.sync import Changes
     from workstation.runs.events import Event
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 # The encoders read about 100 words of a question. This leaves room for definitions and instructions.
 LONGEST_QUESTION = 2000
+MOST_COLUMNS, LONGEST_TITLE = 50, 200
 
 
 class Options(TypedDict, total=False):
@@ -57,6 +59,15 @@ class Options(TypedDict, total=False):
     steering: Steering | None
     on_progress: OnProgress
     """Told of any indexing that has to come first."""
+
+
+class TableOptions(TypedDict, total=False):
+    within: str | Path | None
+    filters: Filters
+    after: str | None
+    """A stored table. Its columns come first, and its cells are not asked again unless their file has changed."""
+    steering: Steering | None
+    on_progress: OnProgress
 
 
 class Workstation:
@@ -95,11 +106,7 @@ class Workstation:
 
     def research(self, question: str, **options: Unpack[Options]) -> Run:
         """A whole run. `stream` takes the same options."""
-        from workstation.runs.events import Finished
-
-        *_, last = self.stream(question, **options)
-        assert isinstance(last, Finished)
-        return last.run
+        return _finished(self.stream(question, **options))
 
     def stream(self, question: str, **options: Unpack[Options]) -> Generator[Event, None, None]:
         """A run as it happens. The last event is `Finished`."""
@@ -125,15 +132,52 @@ class Workstation:
             ),
             words=options.get("words"),
         )
-        if after:
-            earlier = self.runs.summary(after)
-            before = self._runner.stored_request(earlier)
-            request = replace(request, after=earlier.id)
-            if not within:
-                filters = before.filters if request.filters == NO_FILTERS else request.filters
-                request = replace(request, library=before.library, within=before.within, filters=filters)
+        request = self._following(request, after) if after else request
         start = self._runner.run if options.get("store", True) else self._runner.run_unstored
         return start(request, options.get("steering") or Steering(), options.get("on_progress", ignore_progress))
+
+    def table(self, columns: Sequence[str], **options: Unpack[TableOptions]) -> Run:
+        """Asks each question of each document. The result is a run with a `table`."""
+        return _finished(self.stream_table(columns, **options))
+
+    def stream_table(self, columns: Sequence[str], **options: Unpack[TableOptions]) -> Generator[Event, None, None]:
+        """A table as it fills: `TablePlanned`, a `RowDone` for each row, and `Finished`."""
+        from workstation.runs.steering import Steering
+
+        if unknown := options.keys() - TableOptions.__annotations__.keys():
+            raise TypeError(
+                f"A table has no option {min(unknown)!r}. There are: {', '.join(TableOptions.__annotations__)}."
+            )
+        within, after = options.get("within"), options.get("after")
+        asked = [checked_question(one, {}) for one in ([columns] if isinstance(columns, str) else columns)]
+        asked = list(dict.fromkeys((*(self.runs.request(after).columns if after else ()), *asked)))
+        if not 0 < len(asked) <= MOST_COLUMNS:
+            fix = 'Give each as a question, such as: --column "When does it end?"'
+            raise UsageError(f"A table needs from 1 to {MOST_COLUMNS} columns, and has {len(asked)}.", fix)
+        place = str(Path(within).expanduser().absolute()) if within else None
+        title = one_line(f"Table: {' | '.join(asked)}", LONGEST_TITLE)
+        request = Request(title, self.library.name, place, options.get("filters", NO_FILTERS), columns=tuple(asked))
+        request = self._following(request, after) if after else request
+        return self._runner.run(
+            request, options.get("steering") or Steering(), options.get("on_progress", ignore_progress)
+        )
+
+    def documents(
+        self,
+        words: str = "",
+        *,
+        within: str | Path | None = None,
+        filters: Filters = NO_FILTERS,
+        successors: bool = True,
+        on_progress: OnProgress = ignore_progress,
+    ) -> list[Listed]:
+        """Those whose title, path, authors, date or kind has all of `words`. The `successors` are the slow part."""
+        from workstation.api.documents import listing
+
+        view = self.library.view(
+            within=Path(within) if within else None, filters=filters, on_progress=on_progress, vectors=False
+        )
+        return listing(view, words, successors=successors)
 
     def resume(
         self,
@@ -147,7 +191,7 @@ class Workstation:
         from workstation.runs.steering import Steering
 
         summary = self.runs.summary(run)
-        request = self._runner.stored_request(summary)
+        request = self.runs.request(summary.id)
         request = replace(request, depth=depth, seconds=None) if depth else request
         return self._runner.run(request, steering or Steering(), on_progress, summary)
 
@@ -188,11 +232,16 @@ class Workstation:
         draft = Path(draft).expanduser()
         return save_findings(draft, open_draft(draft), list(checks), Path(path).expanduser().absolute())
 
-    def export(self, run: Run | str, path: str | Path) -> Path:
-        """Saves a run, or the stored run of that name, in the format of the suffix: md, html, docx, json or bib."""
+    def export(self, run: Run | str, path: str | Path, *, thread: bool = False) -> Path:
+        """Saves a run, or the stored run of that name, as md, html, docx, json or bib; a table also as xlsx or csv.
+
+        With `thread`, the runs that it follows up come first, in the same document.
+        """
         from workstation.report.exports.saving import export
+        from workstation.report.thread import as_one
 
         loaded = self.runs.load(run) if isinstance(run, str) else run
+        loaded = as_one([*self.runs.before(loaded.id), loaded]) if thread else loaded
         return export(loaded, Path(path).expanduser().absolute(), self.runs.changed_sources(loaded))
 
     def close(self) -> None:
@@ -206,6 +255,15 @@ class Workstation:
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    def _following(self, request: Request, after: str) -> Request:
+        """The chosen documents stay chosen, unless it names others."""
+        before = self.runs.request(after)
+        request = replace(request, after=self.runs.summary(after).id)
+        if request.within:
+            return request
+        filters = before.filters if request.filters == NO_FILTERS else request.filters
+        return replace(request, library=before.library, within=before.within, filters=filters)
+
     def _checker(self, within: str | Path | None, filters: Filters, on_progress: OnProgress) -> Checker:
         from workstation.api.checking import Checker
 
@@ -218,6 +276,12 @@ class Workstation:
         from workstation.api.running import Runner
 
         return Runner(self.settings, self.library, self.models, self._store, self.runs)
+
+
+def _finished(events: Iterable[Event]) -> Run:
+    from workstation.runs.events import Finished
+
+    return next(event.run for event in events if isinstance(event, Finished))
 
 
 def checked_question(question: str, options: Options) -> str:

@@ -63,18 +63,20 @@ def ask(
     with options.open_workstation(library, profile, model, no_llm) as workstation:
         told: set[str] = set()
 
-        def answer(text: str, place: Path | None) -> Run:
+        def answer(text: str, place: Path | None, earlier: str | None = None) -> Run:
+            where = place or (None if earlier else within)
+
             def start(steering: Steering, display: Display) -> Iterator[Event]:
                 return workstation.stream(
-                    text, within=place or within, filters=filters, depth=depth, rigour=rigour, seconds=seconds,
-                    words=words, after=after, web=web, sources=sources or (), documents=documents or (),
+                    text, within=where, filters=filters, depth=depth, rigour=rigour, seconds=seconds,
+                    words=words, after=earlier or after, web=web, sources=sources or (), documents=documents or (),
                     steering=steering, on_progress=display,
                 )  # fmt: skip
 
-            return _watch(start, quiet or bool(batch), told, may_ask=not batch, prints=not (batch or as_json))
+            return watch(start, quiet or bool(batch), told, may_ask=not batch, prints=not (batch or as_json))
 
-        def row(text: str, place: Path | None) -> dict[str, Any]:
-            run = answer(text, place)
+        def row(text: str, place: Path | None, earlier: str | None) -> dict[str, Any]:
+            run = answer(text, place, earlier)
             if run.stop_reason == "user":
                 raise Cancelled("Interrupted.", "The rows above are complete.")
             return run.to_json()
@@ -82,7 +84,7 @@ def ask(
         if batch:
             run_batch(batch, "question", row)
         else:
-            _finish(answer(question or "", None), as_json)
+            finish(answer(question or "", None), as_json)
 
 
 def resume(
@@ -100,7 +102,7 @@ def resume(
         def start(steering: Steering, display: Display) -> Iterator[Event]:
             return workstation.resume(run, depth=depth, steering=steering, on_progress=display)
 
-        _finish(_watch(start, quiet, set(), prints=not as_json), as_json)
+        finish(watch(start, quiet, set(), prints=not as_json), as_json)
 
 
 def print_report(run: Run) -> None:
@@ -115,17 +117,19 @@ def _print_markdown(text: str) -> None:
     console.print(Markdown(text, hyperlinks=False), width=min(console.width, 110))
 
 
-def _finish(run: Run, as_json: bool) -> None:
+def finish(run: Run, as_json: bool) -> None:
     """A terminal has been shown the report already, section by section."""
     if as_json:
         output.result_json(run.to_json())
-    elif not sys.stdout.isatty():
-        output.result(run.report)
+    elif run.table or not sys.stdout.isatty():
+        print_report(run)
     if run.stop_reason == "user":
+        if run.table:
+            output.note(f"The cells so far are kept. Go on with: workstation resume {run.id}")
         raise Exit(130)
 
 
-def _watch(
+def watch(
     start: Callable[[Steering, Display], Iterator[Event]],
     quiet: bool,
     told: set[str],
@@ -134,7 +138,7 @@ def _watch(
     may_ask: bool = True,
 ) -> Run:
     """Shows a run's progress on stderr. Notices are shown even when it is `quiet`, each once."""
-    from workstation.api.types import ApprovalNeeded, Finished, Notice, SectionWritten, Steering
+    from workstation.api.types import ApprovalNeeded, Finished, Notice, RowDone, SectionWritten, Steering
     from workstation.cli.trace import describe
 
     on_a_terminal = bool(sys.stdin and sys.stdin.isatty()) and sys.stderr.isatty()
@@ -142,9 +146,9 @@ def _watch(
     events = start(steering, display)
     # Until the first event there is only indexing, which Ctrl-C may simply end.
     first = next(events)
-    display.clear()
     with _wrapping_up_on_interrupt(steering):
         for event in chain([first], events):
+            display.clear()
             if isinstance(event, Finished):
                 return event.run
             if isinstance(event, SectionWritten) and prints and event.markdown and sys.stdout.isatty():
@@ -156,6 +160,8 @@ def _watch(
                 if not quiet or (isinstance(event, Notice) and line not in told):
                     told.add(line)
                     output.note(line)
+            if isinstance(event, RowDone) and not quiet:
+                display(event.progress, now=True)
     raise AssertionError("a run ends with Finished")
 
 

@@ -8,13 +8,14 @@ from typing import Any
 from workstation.cli import output
 from workstation.core.errors import Cancelled, ModelMissing, UsageError, WorkstationError
 
-Handle = Callable[[str, Path | None], dict[str, Any]]
+Handle = Callable[[str, Path | None, str | None], dict[str, Any]]
 
 
 def run_batch(file: Path, field: str, handle: Handle) -> None:
-    """`handle` gets each row's `field` and its `in`."""
+    """`handle` gets each row's `field`, its `in`, and the run of the row that it comes `after`."""
     from workstation.api.rows import json_row, read_text
 
+    runs: dict[str, str] = {}
     for number, line in enumerate(read_text(file).split("\n"), 1):
         if not line.strip():
             continue
@@ -25,7 +26,11 @@ def run_batch(file: Path, field: str, handle: Handle) -> None:
             text, within = row.get(field), row.get("in")
             if not isinstance(text, str) or not isinstance(within, str | None):
                 raise UsageError(f'Line {number} needs "{field}" as text, and "in" as a path if it has one.')
-            output.result_json({"id": row_id, **handle(text, Path(within) if within else None)})
+            if (after := row.get("after")) is not None and str(after) not in runs:
+                raise UsageError(f'Line {number} comes after "{after}", and no earlier row of that id has a run.')
+            result = handle(text, Path(within) if within else None, None if after is None else runs[str(after)])
+            runs |= {str(row_id): result["run"]} if "run" in result else {}
+            output.result_json({"id": row_id, **result})
         except (Cancelled, ModelMissing, BrokenPipeError):
             raise
         except WorkstationError as error:

@@ -54,7 +54,7 @@ def check(
                 display.clear()
 
         if batch:
-            run_batch(batch, "claim", lambda text, place: checked(text, place).to_json())
+            run_batch(batch, "claim", lambda text, place, _: checked(text, place).to_json())
         elif draft:
             checks = workstation.check_draft(draft, within=within, filters=filters, on_progress=display)
             done = _show_draft(draft, checks, display, json)

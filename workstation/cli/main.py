@@ -8,7 +8,7 @@ from pathlib import Path
 
 import typer
 
-from workstation.cli import ask, check, evaluate, export, library, mcp, models, options, output, runs
+from workstation.cli import ask, check, collection, evaluate, export, library, mcp, models, options, output, runs
 from workstation.core.errors import Cancelled, UsageError, WorkstationError
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ app = typer.Typer(
 for command in (
     ask.ask,
     check.check,
+    collection.table,
+    collection.documents,
     library.add,
     library.sync,
     library.remove,

@@ -32,11 +32,11 @@ class Display:
         self._due = time.monotonic() + (0 if self._terminal else 2)
         self._width = 0
 
-    def __call__(self, progress: Progress) -> None:
-        now = time.monotonic()
-        if now < self._due and not (self._terminal and progress.stage != self._stage):
+    def __call__(self, progress: Progress, *, now: bool = False) -> None:
+        """With `now`, a terminal is redrawn however recently it was."""
+        if time.monotonic() < self._due and not (self._terminal and (now or progress.stage != self._stage)):
             return
-        self._stage, self._due = progress.stage, now + (REDRAW_SECONDS if self._terminal else LOG_SECONDS)
+        self._stage, self._due = progress.stage, time.monotonic() + (REDRAW_SECONDS if self._terminal else LOG_SECONDS)
         if not self._terminal:
             print(describe(progress), file=sys.stderr, flush=True)
             return

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from workstation.api import types as t
 from workstation.core.plain import one_line
+from workstation.core.wording import count
 
 _MARKS = {"open": "[ ]", "partial": "[~]", "answered": "[x]", "irrelevant": "[-]", "no_sources": "[?]"}
 
@@ -12,6 +13,8 @@ def describe(event: t.Event, *, full: bool) -> Iterator[str]:
     match event:
         case t.Started():
             yield f"Run {event.run}: depth {event.depth}, {event.model or 'no language model'}"
+            if event.asked:
+                yield f"Taken as: {one_line(event.question)}"
             if event.hosts:
                 yield f"It may contact: {'; '.join(event.hosts)}"
         case t.Notice(text) | t.Steered(text):
@@ -47,6 +50,10 @@ def describe(event: t.Event, *, full: bool) -> Iterator[str]:
                 yield f"  gap: {one_line(event.gap, None if full else 100)}"
         case t.Stopped(reason, detail):
             yield f"Stopped ({reason}): {detail}"
+        case t.TablePlanned(columns, rows, new_cells):
+            yield f"{count(rows, 'row')} and {count(len(columns), 'column')}: {count(new_cells, 'cell')} to ask"
+        case t.RowDone(row):
+            yield f"  {one_line(row.name)}: {' | '.join(one_line(cell.text, 30) for cell in row.cells)}"
         case t.Outlined(headings):
             yield "Outline"
             yield from (f"  {one_line(one)}" for one in headings)

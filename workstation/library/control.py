@@ -12,6 +12,7 @@ from workstation.core.errors import Cancelled
 from workstation.core.progress import OnProgress, Progress, ignore_progress
 from workstation.store.database import storage_errors
 
+CHROMA_LOCK = "chroma.lock"
 POLL_SECONDS = 0.02
 RATE_WINDOW_SECONDS = 60.0
 """The rate is that of the last minute, so that a pause or a sleeping laptop is soon forgotten."""

@@ -21,7 +21,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from workstation.library.chroma import ChromaFailed, Collection
-from workstation.library.control import POLL_SECONDS, Job, Meter, take_turn, try_lock
+from workstation.library.control import CHROMA_LOCK, POLL_SECONDS, Job, Meter, take_turn, try_lock
 from workstation.library.ledger import Ledger, Record, seal
 from workstation.library.library import State, read_state
 from workstation.library.records import id_list
@@ -51,7 +51,7 @@ _CLIENTS: dict[Path, _Client] = {}
 class VectorIndex:
     def __init__(self, library_folder: Path, server: str | None) -> None:
         self._folder = library_folder / "chroma"
-        self._lock = library_folder / "chroma.lock"
+        self._lock = library_folder / CHROMA_LOCK
         self._server = server or ""
         self._client = _CLIENTS.setdefault(self._folder.resolve(), _Client())
         self._server_failed_at = -RETRY_SERVER_SECONDS

@@ -176,6 +176,15 @@ class View:
         message = part.partition(" › ")[0]
         return tuple(one for one in load_warnings(note) if one.startswith((f"{message}: ", f"{message} › ")))
 
+    def only(self, document: Document) -> View:
+        """A view of this one document."""
+        return View(self._library, self._encoders, filters=Filters(documents=(document.id,)))
+
+    def pages(self, document_id: str) -> int | None:
+        """The number of its last page or slide that has text. None where there are no pages."""
+        last = self.passages(document_id)[-1:]
+        return last[0].place.page or last[0].place.slide if last else None
+
     def size(self) -> int:
         """The number of documents."""
         with self._snapshot():
@@ -209,6 +218,8 @@ class View:
         self._documents: dict[int, Document] = {}
         self._listed = None
         numbers = None if self._within is None else documents_under(self._connection, [self._within])
+        if chosen := set(map(self._number, self._filters.documents)):
+            numbers = chosen if numbers is None else chosen.intersection(numbers)
         if self._filters != NO_FILTERS:
             found = load_documents(self._connection, state.identity, numbers)
             numbers = {number for number, document in found.items() if passes(document, self._filters)}

@@ -18,6 +18,7 @@ from workstation.research.scope import is_title_of
 from workstation.research.vectors import Compass
 from workstation.roles.built_in.revisions import Revision
 from workstation.roles.prompted.calls import Caller
+from workstation.roles.protocols import Step
 from workstation.roles.team import team_for
 from workstation.runs.budget import Budget, limits_for
 from workstation.runs.journal import Journal
@@ -46,6 +47,8 @@ class Workbench:
     """Whether the shelf holds private documents."""
     grows: bool = False
     """Whether a query may bring new documents onto the shelf."""
+    plans: dict[str, Step] = field(default_factory=dict)
+    """By the question. A table's cells share them."""
 
     def __post_init__(self, model: LanguageModel | None) -> None:
         self.budget = Budget(limits_for(self.settings.research, self.settings.research.depth))

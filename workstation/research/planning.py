@@ -12,7 +12,7 @@ from workstation.research.state import State, Work
 from workstation.research.survey.aim import aimed
 from workstation.roles.built_in.revisions import Revision
 from workstation.roles.built_in.shapes import plan_survey
-from workstation.roles.protocols import EARLIER_ANSWER, Step
+from workstation.roles.protocols import EARLIER_ANSWER, LISTS, Step
 from workstation.runs.plan import ROOT, Author, Operation, Status, Topic
 from workstation.text.answers import is_figure
 from workstation.text.names import names_within
@@ -22,7 +22,7 @@ def plan(bench: Workbench, state: State, text: str, parent: Work | None = None) 
     """With a question of the user's, and the steps that it is made of."""
     if bench.revision and not parent:
         return _revised(bench, state, bench.revision)
-    step = bench.team.planner.plan(bench.parse(text))
+    step = bench.plans[text] = bench.plans.get(text) or bench.team.planner.plan(bench.parse(text))
     if step.join == "last" and not bench.settings.research.follow_leads:
         step = replace(step, parts=(), join=None)
     return _add(bench, state, step, parent, "user")
@@ -97,7 +97,8 @@ def _operation(step: Step) -> Operation:
         return "calculate"
     if step.join not in (None, "each", "last"):
         return "compare"
-    return "survey" if step.form == "survey" else "collect" if step.form in ("list", "documents") else "look_up"
+    is_list = step.form == "list" or (step.form == "documents" and step.listing in LISTS)
+    return "survey" if step.form == "survey" else "collect" if is_list else "look_up"
 
 
 def _may_begin(bench: Workbench, state: State, work: Work) -> bool:

@@ -99,9 +99,8 @@ def _batches(bench: Workbench, work: Work) -> Iterator[list[Query]]:
     if found or not is_own or (work.scope.missing and not bench.grows):
         return
     if not work.tried("expand"):
-        reworded = [
-            _query(bench, work, one, "expand", learnt=False) for one in bench.team.planner.reword(work.question.whole)
-        ]
+        others = bench.team.planner.reword(work.question.whole) if bench.budget.left().cycles > 0 else []
+        reworded = [_query(bench, work, one, "expand", learnt=False) for one in others]
         batch = [replace(one, author="model") for one in reworded] or [
             _query(bench, work, " ".join((text, *_sources_terms(bench, work))), "expand")
         ]

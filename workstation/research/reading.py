@@ -23,13 +23,14 @@ from workstation.research.bench import Workbench
 from workstation.research.disputes import with_disputes
 from workstation.research.figures import find_figure
 from workstation.research.leads import Bridge, bridges_of, new_leads
+from workstation.research.listings import from_the_catalogue
 from workstation.research.narrowing import Ranked, around, choose, rank
 from workstation.research.queries import follow_queries, later_queries
 from workstation.research.state import State, Work
 from workstation.research.survey.step import survey
 from workstation.research.survey.widening import widened
 from workstation.research.witnesses import further_findings
-from workstation.roles.protocols import Pick
+from workstation.roles.protocols import LISTS, Form, Pick
 from workstation.runs.events import Event, Nearest
 from workstation.text.answers import same_answer
 from workstation.text.names import names_within, spelled_out
@@ -56,9 +57,10 @@ def read(bench: Workbench, state: State, work: Work, *, last: bool = False) -> G
     if work.step.form == "survey":
         return survey(bench, state, work)
     if work.step.form == "documents":
-        if found := gathering.by_author(bench, state, work):
+        if found := from_the_catalogue(bench, state, work):
             return state.put(replace(work, outcome=found))
-        work = replace(work, step=replace(work.step, form="list"))
+        form: Form = "list" if work.step.listing in LISTS else "fact"
+        work = replace(work, step=replace(work.step, form=form))
     hits = [hit for hit in work.hits if hit.passage.id in work.useful]
     ranked = rank(ranking_question(bench, work, hits), hits, bench.scorers, bench.passages_of)
     current = of_the_named(work, in_force(bench, work, ranked))

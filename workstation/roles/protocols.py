@@ -8,12 +8,17 @@ from typing import Literal, Protocol
 from workstation.core.claims import Stance
 from workstation.text.questions import Question
 from workstation.text.sentences import Sentence
+from workstation.text.times import Time
 
 Form = Literal["fact", "yes_no", "account", "list", "documents", "survey"]
 """What an answer looks like: a few words; yes or no; a reason or a procedure; items; files; many statements."""
 
 Shape = Literal["synthesis", "summary", "whole", "history", "comparison"]
 """What kind of report a survey is. A `summary` is of something named, and a `whole` of all that there is to read."""
+
+Listing = Literal["author", "all", "count", "newest", "oldest", "mentions", "mention_count", "pages"]
+"""What a step of the form `documents` asks of the catalogue."""
+LISTS: tuple[Listing, ...] = ("author", "all", "mentions")
 
 Join = Literal["each", "last", "earliest", "latest", "least", "most", "same", "formula", "interval"]
 """How the answers to a step's parts make its own. Code does it."""
@@ -48,10 +53,23 @@ class Step:
     by_model: bool = False
     shape: Shape = "synthesis"
     subject: str = ""
-    """What a survey is about, without the words that only ask for a report."""
+    """What a survey is about, without the words that only ask for a report. For a listing, the words to look for."""
     options: tuple[str, ...] = ()
     """What a comparison sets side by side, and the `aspects` in which it does, as far as the question says."""
     aspects: tuple[str, ...] = ()
+    listing: Listing = "author"
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """An earlier question of a conversation."""
+
+    asked: str
+    question: str
+    """What was `asked`, standing alone."""
+    answer: str | None
+    time: Time | None = None
+    """What "the year before" counts from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +116,9 @@ class Planner(Protocol):
 
     def reword(self, question: str) -> list[str]:
         """Queries in other words, for a step that found no answer."""
+
+    def restate(self, text: str, thread: Sequence[Turn], *, goes_on: bool) -> str:
+        """A follow-up as a question that stands alone. `goes_on` is the sources' word on whether the subject stays."""
 
 
 class Reader(Protocol):

@@ -93,6 +93,14 @@ class Budget:
         tokens = self.prompt_tokens, self.output_tokens
         return Usage(self.cycles, self.queries, self.llm_calls, *tokens, round(self.seconds, 2))
 
+    def add(self, usage: Usage) -> None:
+        """What a part of the run has spent, under a budget of its own."""
+        self.cycles += usage.cycles
+        self.queries += usage.queries
+        self.llm_calls += usage.llm_calls
+        self.prompt_tokens += usage.prompt_tokens
+        self.output_tokens += usage.output_tokens
+
     def left(self) -> Limits:
         limits = self.limits
         counts = self.tokens_left, limits.sources - self.sources, limits.queries - self.queries

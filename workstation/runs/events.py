@@ -5,12 +5,14 @@ from typing import Literal
 
 from workstation.core.claims import Claim, Conflict, Evidence
 from workstation.core.documents import Document
+from workstation.core.progress import Progress
 from workstation.core.settings.research import Depth
 from workstation.runs.budget import Limits
 from workstation.runs.metrics import Metrics
 from workstation.runs.plan import Query, Topic
 from workstation.runs.result import Run, Section
 from workstation.runs.stopping import StopReason
+from workstation.runs.table import Row
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,8 @@ class Started:
     model: str | None
     hosts: tuple[str, ...] = ()
     """Where its sources are. Empty if it contacts none."""
+    asked: str = ""
+    """A follow-up as the user typed it, where `question` is its rewriting."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +149,28 @@ class SectionWritten:
 
 
 @dataclass(frozen=True, slots=True)
+class TablePlanned:
+    columns: tuple[str, ...]
+    rows: int
+    new_cells: int
+    """The others are known from before."""
+
+
+@dataclass(frozen=True, slots=True)
+class RowDone:
+    row: Row
+    """Its cells get their typed values once the whole column is known."""
+    done: int
+    total: int
+    seconds_left: float | None
+
+    @property
+    def progress(self) -> Progress:
+        rate = (self.total - self.done) / self.seconds_left if self.seconds_left else None
+        return Progress("Asking", self.done, self.total, "documents", rate=rate)
+
+
+@dataclass(frozen=True, slots=True)
 class Finished:
     run: Run
 
@@ -167,5 +193,7 @@ Event = (
     | Stopped
     | Outlined
     | SectionWritten
+    | TablePlanned
+    | RowDone
     | Finished
 )

@@ -36,6 +36,9 @@ class Journal:
         self._done = done or {}
         self._save = save
 
+    def has(self, key: object) -> bool:
+        return _digest(key) in self._done
+
     def recall(self, key: object, shape: type[Value]) -> Value | None:
         body = self._done.get(_digest(key))
         return None if body is None else from_json(shape, zlib.decompress(body))

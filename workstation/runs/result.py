@@ -9,6 +9,7 @@ from workstation.runs.budget import Usage
 from workstation.runs.metrics import Metrics
 from workstation.runs.plan import Topic
 from workstation.runs.stopping import StopReason
+from workstation.runs.table import Table
 from workstation.sources.log import Exchange
 from workstation.sources.source import RETRIEVED
 
@@ -124,6 +125,10 @@ class Run:
     """Every request to a source."""
     closest: tuple[Evidence, ...] = ()
     """For what has no sure answer: the quotations that came nearest."""
+    table: Table | None = None
+    """If the run asked its questions of each document."""
+    asked: str = ""
+    """A follow-up as the user typed it, where `question` is its rewriting."""
 
     def citations(self, evidence: tuple[Evidence, ...]) -> list[int]:
         return citations(self.sources, evidence)
@@ -132,6 +137,7 @@ class Run:
         return {
             "run": self.id,
             "question": self.question,
+            "asked": self.asked or self.question,
             "status": self.status,
             "answer": self.answer,
             "closest": [evidence_json(self.sources, evidence) for evidence in self.closest],
@@ -148,6 +154,7 @@ class Run:
             "notices": list(self.notices),
             "provenance": self.provenance,
             "requests": [asdict(request) for request in self.requests],
+            **(self.table.to_json() if self.table else {}),
         }
 
     def _claim_json(self, claim: Claim) -> dict[str, Any]:

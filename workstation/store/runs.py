@@ -110,10 +110,10 @@ class RunStore:
         return [str(body) for (body,) in self._read("SELECT body FROM requests WHERE run = ? ORDER BY rowid", run)]
 
     def finish(
-        self, run: str, status: str, answer: str | None, report: str, result: str, paths: Collection[str]
+        self, run: str, question: str, status: str, answer: str | None, report: str, result: str, paths: Collection[str]
     ) -> None:
-        sql = "UPDATE runs SET status = ?, answer = ?, report = ?, result = ? WHERE id = ?"
-        self._write_quoting(sql, (status, answer, report, result), run, paths)
+        sql = "UPDATE runs SET question = ?, status = ?, answer = ?, report = ?, result = ? WHERE id = ?"
+        self._write_quoting(sql, (question, status, answer, report, result), run, paths)
 
     def find(self, name: str) -> RunSummary:
         """A run by its id, by a part of the id that no other has, or as `last`."""
@@ -125,9 +125,12 @@ class RunStore:
             raise WorkstationError(f'{problem} "{name}".', "List them with: workstation runs")
         return found[0]
 
-    def summaries(self, text: str = "", limit: int = 50) -> list[RunSummary]:
-        """The newest first; with `text`, those whose question or report holds it."""
-        return self._summaries("instr(casefold(question || ' ' || report), ?)", text.casefold(), limit)
+    def summaries(self, text: str = "", limit: int = 50, place: tuple[str, str] | None = None) -> list[RunSummary]:
+        """The newest first; with `text`, those whose question or report holds it. `place` is a field of the request."""
+        holds = "instr(casefold(question || ' ' || report), ?)"
+        if place is None:
+            return self._summaries(holds, text.casefold(), limit)
+        return self._summaries(f"{holds} AND json_extract(request, '$.' || ?) = ?", text.casefold(), *place, limit)
 
     def request(self, run: str) -> str:
         return str(self._read("SELECT request FROM runs WHERE id = ?", run)[0][0])
@@ -161,9 +164,9 @@ class RunStore:
             self._open.close()
             self._open = None
 
-    def _summaries(self, condition: str, value: str, limit: int) -> list[RunSummary]:
+    def _summaries(self, condition: str, *values: object) -> list[RunSummary]:
         columns = "id, started, question, status, answer, seconds"
-        rows = self._read(f"SELECT {columns} FROM runs WHERE {condition} ORDER BY rowid DESC LIMIT ?", value, limit)
+        rows = self._read(f"SELECT {columns} FROM runs WHERE {condition} ORDER BY rowid DESC LIMIT ?", *values)
         return [RunSummary(*row) for row in rows]
 
     def _read(self, sql: str, *values: object) -> list[Any]:

@@ -136,6 +136,12 @@ def in_base_units(amount: Quantity) -> float:
     return amount.value * _SIZE_OF[amount.unit][1]
 
 
+def unit_in_words(unit: str, value: float) -> str:
+    """ "Years" for 2, and "year" for 1. An abbreviation has no plural."""
+    is_word = unit.isalpha() and unit.islower() and len(unit) > 2
+    return unit + ("es" if unit == "inch" else "s") * (is_word and value != 1)
+
+
 def comparable(a: Quantity, b: Quantity) -> bool:
     return a.dimension == b.dimension or not (a.unit and b.unit)
 

@@ -30,17 +30,35 @@ class WorkstationApp(App[None]):
     AUTO_FOCUS = "Input, Rows, VerticalScroll"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012 (Textual declares the type)
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
+    # A key that moves the focus has priority: otherwise the next key is on its way to the old place before it acts.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash,ctrl+l", "question", "Ask", tooltip="Go to the question box"),
+        Binding("slash,ctrl+l", "question", "Ask", priority=True, tooltip="Go to the question box"),
         Binding("escape", "back", show=False),
-        Binding("f2,1", "page('watch')", "Watch", show=False, tooltip="The run: its plan, claims and progress"),
-        Binding("f3,2", "page('report')", "Report", show=False, tooltip="The report, and the passages behind it"),
-        Binding("f4,3", "page('library')", "Library", show=False, tooltip="Folders, skipped files and search"),
-        Binding("f5,4", "page('history')", "History", show=False, tooltip="Past runs"),
+        Binding(
+            "f2,1",
+            "page('watch')",
+            "Watch",
+            show=False,
+            priority=True,
+            tooltip="The run: its plan, claims and progress",
+        ),
+        Binding(
+            "f3,2",
+            "page('report')",
+            "Report",
+            show=False,
+            priority=True,
+            tooltip="The report, and the passages behind it",
+        ),
+        Binding(
+            "f4,3", "page('library')", "Library", show=False, priority=True, tooltip="Folders, skipped files and search"
+        ),
+        Binding("f5,4", "page('history')", "History", show=False, priority=True, tooltip="Past runs"),
         Binding("f6", "library", "Choose library", show=False, tooltip="Another library, or only one folder or file"),
         Binding("f7", "depth", "Choose depth", show=False, tooltip="How far the next run goes"),
         Binding("f8", "model", "Choose model", show=False, tooltip="One of Ollama's models, or none"),
         Binding("f9", "web", "Web on or off", show=False, tooltip="Whether questions also go to the outside sources"),
+        Binding("ctrl+n", "table", "New table", show=False, tooltip="Ask the same questions of each document"),
         Binding("ctrl+o", "add_folder", "Add folder", show=False, tooltip="Add a folder or a file to the library"),
         Binding("ctrl+t", "toggle_theme", "Light or dark", show=False, tooltip="Switch between the two themes"),
         Binding("ctrl+p", "command_palette", "Commands", priority=True, tooltip="Find any command by name"),
@@ -61,7 +79,14 @@ class WorkstationApp(App[None]):
 
     @property
     def page(self) -> Page | None:
-        return self.pages.get("welcome" if self.desk.page == "watch" and not self.desk.shown else self.desk.page)
+        shown, name = self.desk.shown, self.desk.page
+        if shown and shown.columns and name in ("watch", "report"):
+            return self.pages.get("grid")
+        return self.pages.get("welcome" if name == "watch" and not shown else name)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Keys with priority would act through a dialog."""
+        return action not in ("page", "question") or len(self.screen_stack) == 1
 
     def compose(self) -> ComposeResult:
         yield self.bar
@@ -76,6 +101,8 @@ class WorkstationApp(App[None]):
         self.call_after_refresh(self.call_later, self._after_first_frame)
 
     async def _after_first_frame(self) -> None:
+        from workstation.tui.pages.documents import DocumentsPage
+        from workstation.tui.pages.grid import GridPage
         from workstation.tui.pages.history import HistoryPage
         from workstation.tui.pages.library import LibraryPage
         from workstation.tui.pages.report import ReportPage
@@ -85,7 +112,10 @@ class WorkstationApp(App[None]):
         desk = self.desk
         self.stylesheet.add_source((Path(__file__).parent / "pages" / "pages.tcss").read_text("utf-8"))
         self.stylesheet.update(self.screen)
-        pages = [kind(desk) for kind in (WelcomePage, WatchPage, ReportPage, LibraryPage, HistoryPage)]
+        pages = [
+            kind(desk)
+            for kind in (WelcomePage, WatchPage, ReportPage, GridPage, LibraryPage, DocumentsPage, HistoryPage)
+        ]
         for page in pages:
             page.display = False
         await self._body.mount_all(pages)
@@ -166,7 +196,7 @@ class WorkstationApp(App[None]):
     def action_question(self, clear: bool = False) -> None:
         if clear:
             self.bar.question.value = ""
-        self.bar.question.focus()
+        self.bar.screen.set_focus(self.bar.question)
         self.desk.touch()
 
     async def action_back(self) -> None:
@@ -190,6 +220,11 @@ class WorkstationApp(App[None]):
         from workstation.tui.choices import choose_library
 
         choose_library(self.desk)
+
+    def action_table(self) -> None:
+        from workstation.tui.choices import choose_columns
+
+        choose_columns(self.desk)
 
     def action_depth(self) -> None:
         from workstation.tui.choices import choose_depth

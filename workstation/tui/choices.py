@@ -7,7 +7,9 @@ from pathlib import Path
 from workstation.core.errors import WorkstationError
 from workstation.core.settings.research import Depth
 from workstation.core.wording import count
+from workstation.tui import researching
 from workstation.tui.desk import Desk
+from workstation.tui.dialogs.columns import ColumnsDialog
 from workstation.tui.dialogs.picker import Picker
 from workstation.tui.dialogs.simple import Buttons, confirm, menu, prompt
 from workstation.tui.privacy import leaving
@@ -39,13 +41,13 @@ def choose_library(desk: Desk) -> None:
         except WorkstationError as error:
             desk.problem(error)
             return
-        desk.within, desk.after, desk.indexer.status = None, None, None
+        desk.look_in(None)
+        desk.indexer.status = None
         desk.indexer.follow()
 
     def only(path: Path | None) -> None:
         if path:
-            desk.within, desk.after = path, None
-            desk.touch()
+            desk.look_in(path)
 
     def new() -> None:
         prompt(desk, "New library", "Its name. It is created when you add a folder to it.", use)
@@ -57,7 +59,9 @@ def choose_library(desk: Desk) -> None:
     rows = [_choice(name, partial(use, name), current=name == library.name and not desk.within) for name in names]
     place = short_path(desk.within) if desk.within else "Ask it without adding it to a library"
     rows += [GAP, _choice("New library…", new), _choice("Only one folder or file…", pick, place, bool(desk.within))]
-    menu(desk, "Library", rows, len(rows) - 1 if desk.within else names.index(library.name))
+    at = len(rows) - 1 if desk.within else names.index(library.name)
+    rows.append(_choice("Documents…", partial(desk.go, "documents"), "List them, read one, or tick some to ask"))
+    menu(desk, "Library", rows, at)
 
 
 def choose_model(desk: Desk) -> None:
@@ -73,6 +77,16 @@ def choose_model(desk: Desk) -> None:
         menu(desk, "Language model", rows, chosen.index(True) if any(chosen) else len(names))
 
     desk.background.newest("models", desk.workstation.models.available, offer)
+
+
+def choose_columns(desk: Desk) -> None:
+    def start(columns: list[str] | None) -> None:
+        if columns:
+            researching.tabulate(desk, columns)
+
+    place = desk.within.name if desk.within else f"the library “{desk.workstation.library.name}”"
+    documents = f"the {count(len(desk.chosen), 'ticked document')}" if desk.chosen else f"each document in {place}"
+    desk.app.push_screen(ColumnsDialog(documents), start)
 
 
 def switch_web(desk: Desk) -> None:
@@ -94,7 +108,7 @@ def switch_web(desk: Desk) -> None:
 def add_folder(desk: Desk) -> None:
     def picked(path: Path | None) -> None:
         if path:
-            desk.within = None
+            desk.look_in(None)
             desk.indexer.add(path)
 
     desk.app.push_screen(Picker(desk, f"Add to the library “{desk.workstation.library.name}”", "Add"), picked)

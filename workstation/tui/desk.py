@@ -5,7 +5,7 @@ State changes in the app's thread only. Whoever changes it calls `touch`, and th
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -20,10 +20,10 @@ from workstation.tui.indexer import Indexer
 from workstation.tui.readiness import Readiness
 
 if TYPE_CHECKING:
-    from workstation.api.types import Run
+    from workstation.api.types import Document, Run
     from workstation.tui.run_state import RunState
 
-PageName = Literal["watch", "report", "library", "history"]
+PageName = Literal["watch", "report", "library", "documents", "history"]
 
 
 class Desk:
@@ -34,6 +34,8 @@ class Desk:
         self.web = False
         self.after: Run | None = None
         """The run that the next question follows up."""
+        self.chosen: dict[str, Document] = {}
+        """The ticked documents, by id. With none, a question uses them all."""
         self.page: PageName = "watch"
         self.live: RunState | None = None
         """The run that was started last. It goes on while another is shown."""
@@ -62,6 +64,18 @@ class Desk:
     def go(self, page: PageName, *, focus: bool = True) -> None:
         self.page, self.wants_focus = page, focus
         self._draw()
+
+    def tick(self, documents: Sequence[Document]) -> None:
+        """Unticks them if all are ticked. Another choice of documents begins another thread."""
+        own = {one.id: one for one in documents}
+        is_undone = own.keys() <= self.chosen.keys()
+        self.chosen = {key: one for key, one in (self.chosen | own).items() if not (is_undone and key in own)}
+        self.after = None
+        self.touch()
+
+    def look_in(self, within: Path | None) -> None:
+        self.within, self.after, self.chosen = within, None, {}
+        self.touch()
 
     def forget(self, runs: Collection[str]) -> None:
         """Takes deleted runs off the screen."""

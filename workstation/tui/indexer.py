@@ -69,10 +69,8 @@ class Indexer:
         """Reads the library's status again."""
         self._desk.background.newest("status", self._library.status, self._looked)
 
-    def stop(self, seconds: float = 0) -> None:
+    def stop(self) -> None:
         self._control.cancel()
-        if self._thread:
-            self._thread.join(seconds)
 
     def _start(self, job: Callable[[Control], None]) -> None:
         """The job in hand is cancelled, not waited for: the watch that follows this one finishes its work."""

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 import threading
+import time
 from pathlib import Path
 
 from workstation.api import Workstation
@@ -13,9 +14,10 @@ from workstation.api import Workstation
 SWITCH_SECONDS = 0.0005
 # With Python's 700, collecting garbage takes a tenth of the start, and full collections stall the keys during a run.
 YOUNG_OBJECTS = 50_000
-# Indexing stops between two batches. Killed in mid-write, Chroma's index would have to be rebuilt.
-INDEXING_SECONDS = 3.0
-CLOSING_SECONDS = 1.0
+# Killed in mid-write, Chroma's index would have to be rebuilt. A write takes about a second, and is seldom under way.
+WRITING_SECONDS = 3.0
+# For threads that only have to notice that they are no longer wanted.
+CLOSING_SECONDS = 0.1
 
 
 def open_tui(workstation: Workstation, within: Path | None = None) -> int:
@@ -28,15 +30,14 @@ def open_tui(workstation: Workstation, within: Path | None = None) -> int:
     app.run()
     if (left := app.desk.running) and left.id:
         print(f"Run {left.id} is kept. Go on from History, or with: workstation resume {left.id}", file=sys.stderr)
-    if app.desk.indexer.progress:
-        app.desk.indexer.stop(INDEXING_SECONDS)
-    closing = threading.Thread(target=workstation.close, name="tui-closing", daemon=True)
-    closing.start()
-    closing.join(CLOSING_SECONDS)
-    status = app.return_code or 0
-    if any(thread.name.startswith("tui-") for thread in threading.enumerate()):
+    status, ending = app.return_code or 0, time.monotonic() + CLOSING_SECONDS
+    for thread in (threads := [one for one in threading.enumerate() if one.name.startswith("tui-")]):
+        thread.join(max(ending - time.monotonic(), 0))
+    if any(thread.is_alive() for thread in threads):
         # Python would wait for the encoders' own threads, or tear down their memory under them.
         sys.stdout.flush()
         sys.stderr.flush()
-        os._exit(status)
+        with workstation.library.at_rest(WRITING_SECONDS):
+            os._exit(status)
+    workstation.close()
     return status

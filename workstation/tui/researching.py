@@ -1,9 +1,10 @@
 """Starts, resumes and reopens runs, and carries their events to the screen."""
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import closing
 
+from workstation.api import Filters
 from workstation.api import types as t
 from workstation.core.errors import Cancelled, WorkstationError
 from workstation.core.progress import OnProgress
@@ -19,30 +20,62 @@ REVIEW_SECONDS = 12.0
 Start = Callable[[t.Steering, OnProgress], Generator[t.Event, None, None]]
 
 
-def ask(desk: Desk, question: str) -> None:
-    within, depth, after, web = desk.within, desk.depth, desk.after, desk.web
+def ask(desk: Desk, question: str, *, only: t.Document | None = None, instead_of: RunState | None = None) -> None:
+    """The run that it is `instead_of` is left without a word, and its thread goes on here."""
+    within, depth, web, after = desk.within, desk.depth, desk.web and not only, None if only else desk.after
+    filters = _filters([only] if only else desk.chosen.values())
+    known = (one.earlier for one in (desk.shown, desk.live) if one and after and one.id == after.id)
+    earlier = instead_of.earlier if instead_of else (*next(known, ()), after) if after else ()
 
     def start(steering: t.Steering, on_progress: OnProgress) -> Generator[t.Event, None, None]:
         return desk.workstation.stream(
             question,
-            within=None if after else within,
+            within=None if earlier else within,
+            filters=Filters() if earlier else filters,
             depth=depth,
-            after=after.id if after else None,
+            after=earlier[-1].id if earlier else None,
             web=web,
             steering=steering,
             on_progress=on_progress,
         )
 
     steering = t.Steering(review_plan=depth in ("standard", "deep"), asks_approval=True)
-    places = desk.workstation.sources.destinations(web=web, narrowed=bool(within and not after))
-    _begin(desk, RunState(question, steering, hosts=tuple(place.host for place in places)), start)
+    places = desk.workstation.sources.destinations(
+        web=web, narrowed=not earlier and bool(within or filters != Filters())
+    )
+    state = RunState(question, steering, hosts=tuple(place.host for place in places), earlier=earlier)
+    _begin(desk, state, start, unasked=instead_of is not None)
+
+
+def tabulate(desk: Desk, columns: Sequence[str], *, after: RunState | None = None) -> None:
+    within, filters = (None, Filters()) if after else (desk.within, _filters(desk.chosen.values()))
+
+    def start(steering: t.Steering, on_progress: OnProgress) -> Generator[t.Event, None, None]:
+        return desk.workstation.stream_table(
+            columns,
+            within=within,
+            filters=filters,
+            after=after.id if after else None,
+            steering=steering,
+            on_progress=on_progress,
+        )
+
+    _begin(desk, RunState("", columns=(*(after.columns if after else ()), *columns)), start)
+
+
+def _filters(documents: Collection[t.Document]) -> Filters:
+    """A file stays chosen when it is edited. One message of a mailbox can only be chosen as it is."""
+    if any(one.part for one in documents):
+        return Filters(documents=tuple(one.id for one in documents))
+    return Filters(paths=tuple(one.location for one in documents))
 
 
 def resume(desk: Desk, run: str, question: str, depth: Depth | None = None) -> None:
     def start(steering: t.Steering, on_progress: OnProgress) -> Generator[t.Event, None, None]:
+        state.earlier = tuple(desk.workstation.runs.before(run))
         return desk.workstation.resume(run, depth=depth, steering=steering, on_progress=on_progress)
 
-    _begin(desk, RunState(question, t.Steering(asks_approval=True), id=run), start)
+    _begin(desk, state := RunState(question, t.Steering(asks_approval=True), id=run), start)
 
 
 def deepen(desk: Desk, state: RunState) -> None:
@@ -55,6 +88,7 @@ def deepen(desk: Desk, state: RunState) -> None:
 def reopen(desk: Desk, summary: t.RunSummary) -> None:
     def load() -> RunState:
         runs, state = desk.workstation.runs, RunState(summary.question, id=summary.id)
+        state.earlier = tuple(runs.before(summary.id))
         for event in runs.trace(summary.id):
             state.apply(event)
         if summary.status == "unfinished":
@@ -83,7 +117,7 @@ def go_on(desk: Desk, state: RunState) -> None:
     desk.touch()
 
 
-def _begin(desk: Desk, state: RunState, start: Start) -> None:
+def _begin(desk: Desk, state: RunState, start: Start, *, unasked: bool = False) -> None:
     def report(progress: t.Progress) -> None:
         state.progress = progress
         if state.steering.abandoned:
@@ -107,7 +141,7 @@ def _begin(desk: Desk, state: RunState, start: Start) -> None:
         desk.go("watch")
         desk.background.start("run", work, failed=failed)
 
-    if desk.running:
+    if desk.running and not unasked:
         confirm(desk, "A run is under way", "Leave it for this one? It is kept in History, to resume.", "Leave", begin)
     else:
         begin()
@@ -129,8 +163,10 @@ def _take(desk: Desk, state: RunState, event: t.Event) -> None:
         typing = desk.app.focused is not None and desk.app.focused.id == "question"
         desk.go("report", focus=not typing)
     elif isinstance(event, t.Finished):
-        if desk.shown is not state or desk.page != "report":
-            desk.tell(f"The report is ready: {event.run.answer or 'not found'}")
+        if watching and state.columns:
+            desk.page = "report"
+        elif desk.shown is not state or desk.page != "report":
+            desk.tell(f"The {'table' if state.columns else 'report'} is ready: {event.run.answer or 'not found'}")
         if state.waiting:
             desk.tell(f"The run ended before it could {' or '.join(state.waiting)}.", warning=True)
     desk.touch()

@@ -9,6 +9,9 @@ from workstation.api import types as t
 from workstation.core.errors import WorkstationError
 
 Phase = Literal["preparing", "planning", "review", "searching", "writing", "finished", "unfinished"]
+_NOT_LOGGED = (
+    t.PlanChanged | t.Nearest | t.ClaimFound | t.ConflictFound | t.Outlined | t.SectionWritten | t.TablePlanned
+) | (t.RowDone | t.Finished)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,13 @@ class RunState:
     outline: tuple[str, ...] = ()
     """The headings of a report that is being written."""
     sections: list[t.Section] = field(default_factory=list)
+    asked: str = ""
+    """A follow-up as it was typed, where `question` is its rewriting."""
+    earlier: tuple[t.Run, ...] = ()
+    """The runs that it follows up."""
+    columns: tuple[str, ...] = ()
+    """If it is a table."""
+    rows: list[t.Row] = field(default_factory=list)
     run: t.Run | None = None
     changed: dict[str, str] = field(default_factory=dict)
     """Cited files that are no longer as the run read them."""
@@ -94,7 +104,7 @@ class RunState:
             case t.Started():
                 self.id, self.question, self.depth, self.targets = event.run, event.question, event.depth, event.targets
                 self.phase, self.progress, self._left = "planning", None, event.limits
-                self.hosts = event.hosts
+                self.hosts, self.asked = event.hosts, event.asked
             case t.PlanChanged(topics):
                 self.topics = topics
             case t.PlanProposed():
@@ -122,13 +132,16 @@ class RunState:
                 self.outline = headings
             case t.SectionWritten(_, t.Section() as section):
                 self.sections.append(section)
+            case t.TablePlanned(columns, rows):
+                self.phase, self.columns = "searching", columns
+                self.progress = t.Progress("Asking", 0, rows, "documents")
+            case t.RowDone(row):
+                self.rows.append(row)
+                self.progress = event.progress
             case t.Finished(run):
                 self.phase, self.run, self.topics, self.sections = "finished", run, run.topics, list(run.sections)
                 self.id, self.findings, self.nearest = run.id, [*run.conflicts, *run.claims], run.closest
-        if not isinstance(
-            event,
-            t.PlanChanged | t.Nearest | t.ClaimFound | t.ConflictFound | t.Outlined | t.SectionWritten | t.Finished,
-        ):
+        if not isinstance(event, _NOT_LOGGED):
             self.log.append(event)
 
     def break_off(self, error: WorkstationError | None = None) -> None:

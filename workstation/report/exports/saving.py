@@ -26,23 +26,34 @@ FORMATS = {
     ".json": "data",
     ".bib": "bibtex",
 }
+# Likewise, for a table only.
+SPREADSHEETS = {".xlsx": "workbook", ".csv": "comma_separated"}
 # Likewise for a checked draft, with `render(path, draft, checks)`.
 MARKED = {".docx": "marked_word", ".html": "marked_page", ".htm": "marked_page"}
 
 
 def export(run: Run, path: Path, changed: Mapping[str, str]) -> Path:
     """`changed` says what has become of the cited files that are no longer as the run read them."""
-    if (suffix := path.suffix.lower()) not in FORMATS:
-        problem = f"There is no export format {suffix}." if suffix else f"{path} has no suffix to tell the format by."
-        raise UsageError(problem, "End the name with .md, .html, .docx, .json or .bib.")
-    if any(_is_same(path, source.document.path) for source in run.sources):
+    module = format_of(path, is_table=run.table is not None)
+    documents = [one.document for one in run.sources]
+    documents += [one for row in run.table.rows for one in (row.document, *row.copies)] if run.table else []
+    if any(_is_same(path, one.path) for one in documents):
         raise UsageError(f"{path} is one of this run's sources.", "Choose another name.")
     if changed:
         lines = (
             Line(f"{short_name(file)} {what}. Its quotations are as they were then.") for file, what in changed.items()
         )
         run = replace(run, sections=(*run.sections, Section("Since this run", tuple(lines))))
-    return _save(path, import_module(f"workstation.report.exports.{FORMATS[suffix]}").render(run))
+    return _save(path, import_module(f"workstation.report.exports.{module}").render(run))
+
+
+def format_of(path: Path, *, is_table: bool) -> str:
+    suffix, formats = path.suffix.lower(), FORMATS | (SPREADSHEETS if is_table else {})
+    if suffix in formats:
+        return formats[suffix]
+    problem = f"There is no export format {suffix}." if suffix else f"{path} has no suffix to tell the format by."
+    problem = f"Only a table can be saved as {suffix}." if suffix in SPREADSHEETS else problem
+    raise UsageError(problem, f"End the name with {'.xlsx, .csv, ' * is_table}.md, .html, .docx, .json or .bib.")
 
 
 def require_place_for_findings(draft: Path, path: Path) -> None:
@@ -50,6 +61,16 @@ def require_place_for_findings(draft: Path, path: Path) -> None:
         raise UsageError(f"The findings cannot be saved as {path.name}.", "End the name with .docx or .html.")
     if _is_same(path, str(draft)):
         raise UsageError(f"{path} is the draft itself.", "Choose another name.")
+    _require_folder(path)
+
+
+def require_place_for_table(path: Path) -> None:
+    """A wrong name should not cost the wait for the table."""
+    format_of(path, is_table=True)
+    _require_folder(path)
+
+
+def _require_folder(path: Path) -> None:
     if not path.parent.is_dir():
         raise WorkstationError(f"There is no folder {path.parent}.", "Create it, or choose another.")
 

@@ -1,17 +1,20 @@
 """The built-in Planner. Examples tell it the kind of question, and grammar where the question's parts are."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import cast, get_args
 
 from workstation.core.scorers import Scorers
 from workstation.roles.built_in.chains import find_chain
 from workstation.roles.built_in.comparisons import find_comparison
+from workstation.roles.built_in.follow_up import in_full
 from workstation.roles.built_in.formulas import find_calculation, find_definition
 from workstation.roles.built_in.kinds import kinds_of
+from workstation.roles.built_in.listings import find_listing
 from workstation.roles.built_in.shapes import plan_survey
-from workstation.roles.protocols import Form, Step
+from workstation.roles.protocols import Form, Step, Turn
+from workstation.text.language import language_of
 from workstation.text.questions import AUXILIARY, MASK, NAME, WH, Question
 from workstation.text.times import periods_in
 from workstation.text.words import STOP_WORDS, fold, word_spans
@@ -35,8 +38,8 @@ class BuiltInPlanner:
         self._scorers, self._parse = scorers, parse
 
     def plan(self, question: Question) -> Step:
-        if defined := find_definition(question):
-            return defined
+        if settled := find_definition(question) or find_listing(question, self._scorers):
+            return settled
         whole, texts = self._one(question), _questions_in(question)
         if whole.form == "survey" or len(texts) == 1:
             return whole
@@ -47,6 +50,9 @@ class BuiltInPlanner:
     def reword(self, question: str) -> list[str]:
         """Without a language model, other words come from the sources."""
         return []
+
+    def restate(self, text: str, thread: Sequence[Turn], *, goes_on: bool) -> str:
+        return in_full(text, thread, self._scorers, goes_on=goes_on) if language_of(text) == "en" else text
 
     def kinds(self, question: Question) -> list[str]:
         return kinds_of(question, self._scorers)

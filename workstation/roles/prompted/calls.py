@@ -39,7 +39,7 @@ class Caller:
     journal: Journal
     outbox: Outbox
     stopping: threading.Event
-    _failures: int = 0
+    failures: int = 0
     _until: float = math.inf
 
     @property
@@ -116,13 +116,13 @@ class Caller:
             reply = call(model, self.seconds_a_call)
         except (ModelFailed, Cancelled) as error:
             self.outbox.emit(replace(skipped, seconds=round(self.budget.seconds - began, 2), fallback=error.message))
-            self._failures += 1
-            if isinstance(error, ModelFailed) and (isinstance(error, ModelUnreachable) or self._failures >= PATIENCE):
+            self.failures += 1
+            if isinstance(error, ModelFailed) and (isinstance(error, ModelUnreachable) or self.failures >= PATIENCE):
                 self._give_up(error)
             elif isinstance(error, ModelFailed):
                 self.outbox.notice(f"The model {model.name} failed, and the built-in roles stood in. {error}")
             return None
-        self._failures = 0
+        self.failures = 0
         return _Kept(ModelCalled(task, reply.prompt_tokens, reply.output_tokens, round(reply.seconds, 2)), reply.value)
 
     def _why_not(self, model: LanguageModel, prompt: Prompt) -> str | None:

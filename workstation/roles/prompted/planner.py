@@ -1,6 +1,7 @@
 """The prompted Planner. A question of one step needs no call; the model splits the others, and code checks its plan."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -10,14 +11,16 @@ from workstation.roles.built_in.chains import MOST_STEPS
 from workstation.roles.built_in.planner import BuiltInPlanner
 from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
-from workstation.roles.protocols import EARLIER_ANSWER, Step
+from workstation.roles.protocols import EARLIER_ANSWER, Step, Turn
 from workstation.roles.sureness import A_SITUATION
 from workstation.text.language import language_of
 from workstation.text.names import name_stems, names_in, proper_names
 from workstation.text.questions import Question, parse_question
+from workstation.text.times import years_in
 from workstation.text.words import plain_words, stems_of
 
 QUERY_TOKENS, CHAIN_TOKENS, PLAN_TOKENS = 40, 60, 130
+TURNS = 3
 
 _FORMULA = re.compile(r"(?:s[1-4]|percent|abs|[\d.]+|[-+*/()<> ])+")
 _QUESTION = re.compile(r"[^\W\d][^?\n]{0,150}\?")
@@ -34,7 +37,11 @@ class PromptedPlanner:
             return Step(question.whole, self.built_in.plan(parse_question(english)).form, setting=english)
         step, kinds = self.built_in.plan(question), self.built_in.kinds(question)
         # A formula that the question spells out is the user's own, and no model's to change.
-        if step.join == "each" or (question.aside and (step.parts or len(question.whole.split()) > A_SITUATION)):
+        if (
+            step.form == "documents"
+            or step.join == "each"
+            or (question.aside and (step.parts or len(question.whole.split()) > A_SITUATION))
+        ):
             return step
         if kinds[0] in ("compare", "calculate"):
             plan = self.caller.ask("plan", Prompt(prompts.PLAN, f"Q: {question.whole}", PLAN_TOKENS), prompts.Plan)
@@ -56,6 +63,19 @@ class PromptedPlanner:
     def reword(self, question: str) -> list[str]:
         return list(filter(None, [self._line(prompts.REWORD, question)]))
 
+    def restate(self, text: str, thread: Sequence[Turn], *, goes_on: bool) -> str:
+        """A small model drags the old subject into a new one, so it is not shown what already stands alone."""
+        plain = self.built_in.restate(text, thread, goes_on=goes_on)
+        if language_of(text) == "en" and stems_of(plain) <= stems_of(text):
+            return plain
+        turns = "".join(
+            f"Q: {one.question}\nA: {one_line(one.answer or 'Not found', 120)}\n" for one in thread[-TURNS:]
+        )
+        asked = Prompt(prompts.CHAIN_SYSTEM, prompts.RESTATE.format(turns=turns, text=text), CHAIN_TOKENS, ("\n",))
+        said = self.caller.say("plan", asked)
+        whole = one_line(said.text).strip('"“”') if said and said.whole else ""
+        return whole if _is_restated(whole, text, plain, thread) else plain
+
     def _line(self, task: str, question: str) -> str:
         said = self.caller.say("review", Prompt(task, question, QUERY_TOKENS, ("\n",)))
         return one_line(said.text).strip('"“”') if said else ""
@@ -65,6 +85,20 @@ def _opens_alike(step: str, question: str) -> int:
     """How many content words the two have before they first differ."""
     pairs = takewhile(lambda pair: pair[0] == pair[1], zip(plain_words(step), plain_words(question), strict=False))
     return len(stems_of(" ".join(word for word, _ in pairs)))
+
+
+def _is_restated(whole: str, text: str, plain: str, thread: Sequence[Turn]) -> bool:
+    """It keeps the follow-up's words and the time that code has worked out, and adds no name or figure of its own."""
+    known = stems_of(" ".join((plain, *(f"{one.question} {one.answer}" for one in thread))))
+    figures = {word for word in stems_of(whole) if word[0].isdigit()}
+    return (
+        whole.endswith("?")
+        and stems_of(whole) - stems_of(text) != set()
+        and whole.casefold() != thread[-1].question.casefold()
+        and stems_of(text) & stems_of(plain) <= stems_of(whole)
+        and years_in(plain) <= years_in(whole)
+        and figures | {stem for name in proper_names(whole) for stem in name_stems(name)} <= known
+    )
 
 
 def _checked(plan: prompts.Plan, question: Question, built_in: Step) -> Step | None:

@@ -56,6 +56,20 @@ Questions: Which firm fitted the new roof at Tarn Mill? How long is the guarante
 Text: {question}
 Questions:"""
 
+RESTATE = """Rewrite the follow-up as one question that can be understood alone, in its own language.
+Q: What does a locker cost for members?
+A: £4
+Follow-up: and guests?
+Rewritten: What does a locker cost for guests?
+
+Q: Which gate was closed?
+A: the north gate
+Follow-up: who ordered that?
+Rewritten: Who ordered the north gate to be closed?
+
+{turns}Follow-up: {text}
+Rewritten:"""
+
 PLAN = """Split the question into simple questions that each ask for one fact. #1 stands for the answer to the first.
 join: earliest, latest, least, most, same (a comparison), formula (arithmetic over s1, s2), interval (between dates).
 Q: How far apart are Tarn and Ome in beds?

@@ -10,6 +10,8 @@ from textual.widgets import Static
 
 from workstation.tui.dialogs.passages import ConflictDialog, PassageDialog
 from workstation.tui.dialogs.simple import Dialog
+from workstation.tui.pages.documents import DocumentsPage
+from workstation.tui.pages.grid import GridPage
 from workstation.tui.pages.history import HistoryPage
 from workstation.tui.pages.library import LibraryPage
 from workstation.tui.pages.report import ReportPage
@@ -25,6 +27,7 @@ _WORDS = (
     *((mark, f"A topic that is {words}") for mark, _, words in TOPIC_MARKS.values()),
     ("●●● ●●○ ●○○", "A claim of high, medium or low certainty"),
     ("≠", "A conflict: sources disagree, or something has changed over time"),
+    ("? –", "In a table: an answer of low certainty, and one that is not stated"),
     ("Origin", "A text with all its copies, exports, forwards and versions. They count once"),
     ("Coverage", "The share of the topics with sources that are answered"),
     ("Consensus", "The share of the claims with two or more origins"),
@@ -44,6 +47,8 @@ class Help(Dialog[None]):
             "Report": (EvidenceRows, ReportPage),
             "A passage": (PassageDialog, ConflictDialog),
             "Library": (LibraryPage,),
+            "Documents": (DocumentsPage,),
+            "A table": (GridPage,),
             "History": (HistoryPage,),
         }
         with VerticalScroll(id="help"):

@@ -28,14 +28,23 @@ _STATUSES = {
 
 class HistoryPage(SearchPage):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "search", "Search", tooltip="Search the questions and reports of past runs; Enter reopens one"),
+        Binding(
+            "s",
+            "search",
+            "Search",
+            priority=True,
+            tooltip="Search the questions and reports of past runs; Enter reopens one",
+        ),
         Binding("r", "resume", "Resume", tooltip="Go on with a run that was cut off"),
+        Binding("a", "everywhere", "All", tooltip="Show the runs of every library and folder, or only this one's"),
         Binding("x,delete", "delete", "Delete", tooltip="Delete the run, with all the text that it quotes"),
     ]
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "history", "Search past questions and reports (s)", Rows("runs", "History"))
         self._live: object = None
+        self._place: object = None
+        self._everywhere = False
         self._searched: str | None = None
 
     @property
@@ -50,8 +59,9 @@ class HistoryPage(SearchPage):
         self.search()
 
     def draw(self) -> None:
-        if (live := self.desk.running and self.desk.running.id) != self._live:
-            self._live = live
+        now = self.desk.running and self.desk.running.id, (self.desk.workstation.library.name, self.desk.within)
+        if now != (self._live, self._place):
+            self._live, self._place = now
             self.search()
 
     def offered(self) -> dict[str, bool]:
@@ -61,6 +71,10 @@ class HistoryPage(SearchPage):
 
     def search(self) -> None:
         words, runs = self.words, self.desk.workstation.runs
+        library, within = (None, None) if self._everywhere else (self.desk.workstation.library.name, self.desk.within)
+        self.rows.border_title = line(
+            f"History of {within.name if within else f'“{library}”' if library else 'everything'}"
+        )
 
         def show(found: list[RunSummary]) -> None:
             nothing = note("No run holds these words." if words else "No runs yet. Each question is kept here.")
@@ -69,7 +83,13 @@ class HistoryPage(SearchPage):
             self.rows.border_subtitle = f"{'the newest ' * (len(found) == MOST_RUNS)}{count(len(found), 'run')}"
             self.update_footer()
 
-        self.desk.background.newest("history", lambda: runs.find(words, limit=MOST_RUNS), show)
+        self.desk.background.newest(
+            "history", lambda: runs.find(words, limit=MOST_RUNS, library=library, within=within), show
+        )
+
+    def action_everywhere(self) -> None:
+        self._everywhere = not self._everywhere
+        self.search()
 
     def on_option_list_option_highlighted(self) -> None:
         self.update_footer()

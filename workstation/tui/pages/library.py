@@ -33,7 +33,14 @@ _STATUS_SECONDS = 3.0
 
 class LibraryPage(SearchPage):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "search", "Search", tooltip="Search by keyword as you type; Enter searches by meaning too"),
+        Binding(
+            "s",
+            "search",
+            "Search",
+            priority=True,
+            tooltip="Search by keyword as you type; Enter searches by meaning too",
+        ),
+        Binding("d", "app.page('documents')", "Documents", priority=True, tooltip="List them, read one, or tick some"),
         Binding("a", "app.add_folder", "Add", tooltip="Add a folder or a file"),
         Binding("x,delete", "remove", "Remove", tooltip="Take the folder out of the library. Its files stay on disk"),
         Binding("r", "sync", "Sync", tooltip="Look for changed files now, and make any missing vectors"),

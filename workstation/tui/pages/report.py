@@ -1,8 +1,5 @@
 """The report, and beside it in a wide window the passage under the cursor."""
 
-import os
-import re
-from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,21 +11,21 @@ from workstation.api.types import Run
 from workstation.core.plain import plain
 from workstation.tui import researching
 from workstation.tui.desk import Desk
-from workstation.tui.dialogs.simple import confirm, prompt
+from workstation.tui.dialogs.saving import offer_export
 from workstation.tui.pages.page import Page
 from workstation.tui.pages.report_rows import report_rows
-from workstation.tui.text import short_path
+from workstation.tui.run_state import RunState
 from workstation.tui.widgets.evidence import EvidenceRows
 from workstation.tui.widgets.passage import PassageView
 from workstation.tui.widgets.rows import note
 
-_NAME_WORDS = 6
-
 
 class ReportPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f", "follow_up", "Follow up", tooltip="Ask a question that builds on this report"),
-        Binding("e", "export", "Export", tooltip="Save the report as Markdown, HTML, Word, JSON or BibTeX"),
+        Binding("f", "follow_up", "Follow up", priority=True, tooltip="Ask a question that builds on this report"),
+        Binding(
+            "e", "export", "Export", tooltip="Save the report, with its thread, as Markdown, HTML, Word, JSON or BibTeX"
+        ),
         Binding("y", "copy_report", "Copy", tooltip="Copy the whole report as Markdown"),
         Binding("d", "deeper", "Deeper", show=False, tooltip="Take this run further, at the next depth"),
     ]
@@ -38,6 +35,7 @@ class ReportPage(Page):
         self.rows = EvidenceRows(desk, "statements", "Report", report_rows)
         self.preview = PassageView(desk, "cited", focusable=False)
         self.preview.add_class("pane", "preview").border_title = "Passage"
+        self._passed: RunState | None = None
 
     @property
     def first(self) -> Widget:
@@ -53,9 +51,18 @@ class ReportPage(Page):
     def draw(self) -> None:
         if self.desk.shown:
             self.rows.draw(self.desk.shown)
+            self._pass_the_thread(self.desk.shown)
         else:
             self.rows.show([note("No report yet. Ask a question, or open one from History (F5).")])
         self.on_option_list_option_highlighted()
+
+    def _pass_the_thread(self, state: RunState) -> None:
+        """Once the answer is there, the cursor goes to it. The earlier turns are above."""
+        if state.earlier and state.sections and self._passed is not state:
+            self._passed, rows = state, self.rows.rows
+            own = next(n for n, one in enumerate(rows) if one.key == "question")
+            self.rows.highlighted = next((n for n in range(own, len(rows)) if rows[n].value), None)
+            self.call_after_refresh(self.rows.scroll_to_row, own, above=2)
 
     def offered(self) -> dict[str, bool]:
         return dict.fromkeys(("follow_up", "export", "copy_report", "deeper"), self.run is not None)
@@ -83,24 +90,5 @@ class ReportPage(Page):
             researching.deepen(self.desk, self.desk.shown)
 
     def action_export(self) -> None:
-        desk, run = self.desk, self.run
-        if run is None:
-            return
-
-        def write(path: Path) -> None:
-            desk.background.start(
-                "export",
-                lambda: desk.workstation.export(run, path),
-                lambda written: desk.tell(f"Saved {short_path(written)}"),
-            )
-
-        def named(text: str) -> None:
-            path = Path(os.path.expanduser(text)).absolute()
-            if os.path.isfile(path):
-                confirm(desk, "Replace the file?", f"{path} exists.", "Replace", lambda: write(path))
-            else:
-                write(path)
-
-        name = "-".join(re.findall(r"\w+", run.question.lower())[:_NAME_WORDS])[:60]
-        hint = "The suffix chooses the format: md, html, docx, json or bib."
-        prompt(desk, "Export the report", hint, named, short_path(Path.cwd() / f"{name}.md"))
+        if self.run and self.desk.shown:
+            offer_export(self.desk, self.run, thread=bool(self.desk.shown.earlier))

@@ -17,7 +17,14 @@ LONGEST_ROW = 700
 
 
 def report_rows(state: RunState, unfolded: set[str]) -> list[Row]:
-    rows = [row("question", line(state.question, "bold", LONGEST_ROW))]
+    rows = []
+    for run in state.earlier:
+        rows.append(row(f"question {run.id}", line(f"❯ {run.question}", f"bold {MUTED}", LONGEST_ROW)))
+        # The numbers of its citations were those of its own report.
+        rows += [*_section(RunState(run.question), run.id, run.sections[0], unfolded), GAP] if not run.table else [GAP]
+    rows.append(row("question", line("❯ " * bool(state.earlier) + state.question, "bold", LONGEST_ROW)))
+    if state.asked:
+        rows.append(note(f"You asked: {state.asked}"))
     for path, change in state.changed.items():
         rows.append(row(f"changed {path}", fixed("▲", WARN), line(f"{path} {change}.", WARN)))
     for n, section in enumerate(state.sections):

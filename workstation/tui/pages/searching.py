@@ -32,7 +32,8 @@ class SearchPage(Page):
         raise NotImplementedError
 
     def action_search(self) -> None:
-        self.box.focus()
+        # At once, or the next letter would go to the list.
+        self.screen.set_focus(self.box)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()

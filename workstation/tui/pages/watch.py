@@ -57,7 +57,10 @@ class PlanRows(Rows):
         return action not in ("edit", "drop", "favour") or bool(self._desk.shown and self._desk.shown.steerable)
 
     def action_edit(self) -> None:
-        if topic := self._part():
+        if isinstance(self.current, Topic) and not self.current.parent and (state := self._desk.shown):
+            again = partial(researching.ask, self._desk, instead_of=state)
+            prompt(self._desk, "Edit the question", "The run starts afresh with the new words.", again, state.question)
+        elif topic := self._part():
 
             def edit(text: str) -> None:
                 steer(self._desk, "reword a topic", lambda run: run.edit_topic(topic.id, text))
@@ -75,7 +78,7 @@ class PlanRows(Rows):
     def _part(self) -> Topic | None:
         if isinstance(self.current, Topic) and self.current.parent:
             return self.current
-        self._desk.tell("The question itself stays. Choose a topic under it, or add one with a.")
+        self._desk.tell("The question itself cannot be dropped. Reword it with e, or choose a topic under it.")
         return None
 
 
@@ -103,7 +106,7 @@ class WatchPage(Page):
 
     @property
     def first(self) -> Widget:
-        return self.plan if self.plan.display else self.queries
+        return self.plan
 
     def compose(self) -> ComposeResult:
         yield self.banner
@@ -236,7 +239,6 @@ class WatchPage(Page):
         reviewing, detail = state.phase == "review", self.has_class("-detail")
         wide = self.screen.has_class("-wide")
         self.set_class(reviewing, "-review")
-        self.plan.display = reviewing or wide or not detail
         self.claims.display = not reviewing and (wide or not detail)
         self.queries.display = self.sources.display = not reviewing and (wide or detail)
         self.banner.display = reviewing

@@ -41,6 +41,13 @@ class Label(Static):
             await self.app.run_action(self._action)
 
 
+class QuestionBox(Input):
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """ "/" leads here, so it begins no question."""
+        is_at_the_start = not self.value or self.selected_text == self.value
+        return not (character == "/" and is_at_the_start) and super().check_consume_key(key, character)
+
+
 class TopBar(Vertical):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -49,7 +56,7 @@ class TopBar(Vertical):
         self._privacy = Label("privacy", "privacy")
         self._chips = {name: Label(f"chip-{name}", name, "chip") for name in _CHIPS}
         self._shown: object = None
-        self.question = Input(id="question", placeholder="Ask a question of your documents")
+        self.question = QuestionBox(id="question", placeholder="Ask a question of your documents")
 
     def compose(self) -> ComposeResult:
         yield Horizontal(*self._tabs.values(), self._privacy, id="tabs")
@@ -59,12 +66,13 @@ class TopBar(Vertical):
     def draw(self) -> None:
         desk, ready = self._desk, self._desk.readiness
         for name, tab in self._tabs.items():
-            tab.set_class(name == desk.page, "-current")
-            tab.show(joined(line(PAGES[name], "" if name == desk.page else KEY), line(name.title())))
+            is_current = name == ("library" if desk.page == "documents" else desk.page)
+            tab.set_class(is_current, "-current")
+            tab.show(joined(line(PAGES[name], "" if is_current else KEY), line(name.title())))
         if desk.shown is not self._shown:
             self._shown = desk.shown
             if desk.shown and not (self.question.has_focus and desk.shown.live):
-                self.question.value = one_line(desk.shown.question)
+                self.question.value = "" if desk.shown.columns else one_line(desk.shown.question)
         ways = leaving(desk)
         self._privacy.show(
             line(f"▲ Sent out: {', '.join(dict.fromkeys(way.short for way in ways))}", f"bold {WARN}")
@@ -73,6 +81,7 @@ class TopBar(Vertical):
             layout=False,
         )
         where = ("Only", desk.within.name or str(desk.within)) if desk.within else ("Library", None)
+        where = ("Only", f"{len(desk.chosen):,} ticked") if desk.chosen else where
         model = ready.model or ("none" if ready.checked else "…")
         place, room = where[1] or desk.workstation.library.name, max(self.app.size.width - _CHIP_LABELS - 1, 16)
         for_place = min(len(place), max(room - len(model), room // 2))
@@ -112,6 +121,7 @@ class StatusLine(Label):
             usage, status = state.run.usage, state.run.status
             mark = {"answered": ("✓ Answered", GOOD), "partial": ("◐ Partly answered", WARN)}
             facts = f"in {usage.seconds:.0f} s · run {state.run.id}"
+            facts = f"{state.run.answer}, {facts}" if state.columns else facts
             return joined(line(*mark.get(status, ("∅ Not found", WARN))), line(facts, MUTED))
         if not state.live:
             return line(f"✗ {state.error.message}" if state.error else "✗ This run is unfinished.", BAD)

@@ -134,6 +134,12 @@ class Rows(OptionList):
             self.highlighted = min(stops, key=lambda n: (rows[n].key != key, abs(n - place)))
         self.scroll_to(y=scroll, animate=False, immediate=True)
 
+    def scroll_to_row(self, at: int, *, above: int = 0) -> None:
+        """Puts that row at the top, but for so many lines of those before it."""
+        width = self.scrollable_content_region.width - 2
+        lines = sum(Columns(one.cells).get_height(self.styles.get_rules(), width) for one in self.rows[:at])
+        self.scroll_to(y=max(lines - above, 0), animate=False)
+
     def action_cursor_down(self) -> None:
         if not self._step(range((self.highlighted or 0) + 1, len(self.rows))):
             self.scroll_down(animate=False)

@@ -1,0 +1,78 @@
+"""A table's rows, one after the other. Each finished cell goes into the journal, and is never asked again."""
+
+import hashlib
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
+
+from workstation.core.claims import Evidence
+from workstation.core.documents import Document
+from workstation.research.bench import Workbench
+from workstation.research.collection.cells import ask_of
+from workstation.research.commands import wait_out_a_pause
+from workstation.runs.events import Event, RowDone, TablePlanned
+from workstation.runs.journal import Journal
+from workstation.runs.table import Cell, Row
+from workstation.sources.shelf import Shelf
+from workstation.text.words import fold
+
+# With its document, so that `remove --purge-runs` finds the run also where no cell quotes the file.
+_Kept = tuple[Document, Cell]
+
+
+def fill(
+    bench: Workbench, questions: Sequence[str], shelf_of: Callable[[Document], Shelf], earlier: Journal
+) -> Generator[Event, None, list[Row]]:
+    """Every row. Those that the user did not wait for have cells that are not asked."""
+    rows, journal = _blank_rows(bench, len(questions)), bench.journal
+    keys = [[("cell", one, row.document.version, row.document.part) for one in questions] for row in rows]
+    left = sum(not (journal.has(key) or earlier.has(key)) for own in keys for key in own)
+    yield TablePlanned(tuple(questions), len(rows), left)
+    asked, seconds = 0, 0.0
+    for n, row in enumerate(rows):
+        cells = []
+        for question, key in zip(questions, keys[n], strict=True):
+            wait_out_a_pause(bench)
+            kept, began = journal.recall(key, _Kept) or earlier.recall(key, _Kept), bench.budget.seconds
+            cell = _moved(kept[1], row.document) if kept else ask_of(bench, shelf_of(row.document), question)
+            if not kept:
+                asked, seconds = asked + 1, seconds + bench.budget.seconds - began
+            if cell.status != "not_asked" and not journal.has(key):
+                journal.record(key, _Kept, (row.document, cell))
+            cells.append(cell)
+            yield from bench.outbox.drain()
+        rows[n] = replace(row, cells=tuple(cells))
+        if not bench.steering.stopping.is_set():
+            yield RowDone(
+                rows[n], n + 1, len(rows), round(seconds / asked * max(left - asked, 0), 1) if asked else None
+            )
+    return rows
+
+
+def _blank_rows(bench: Workbench, width: int) -> list[Row]:
+    """Only the very same words make a copy. Two contracts from one template may differ in a single figure."""
+    alike: dict[bytes, list[Document]] = {}
+    for document in bench.shelf.documents():
+        words = " ".join(fold(bench.shelf.text(document.id)).split())
+        alike.setdefault(hashlib.sha256(words.encode(errors="replace")).digest(), []).append(document)
+    # Of "lease.pdf" and "lease (1).pdf", the first is the original.
+    groups = [sorted(own, key=lambda one: (bool(one.part), len(one.name))) for own in alike.values()]
+    bench.find_successors([first for first, *_ in groups])
+    return [
+        Row(
+            first,
+            (Cell(),) * width,
+            tuple(copies),
+            successor.name if (successor := bench.successors.get(first.id)) else None,
+            bench.shelf.warnings_of(first.id),
+        )
+        for first, *copies in sorted(groups, key=lambda own: own[0].location)
+    ]
+
+
+def _moved(cell: Cell, document: Document) -> Cell:
+    """The file may have been renamed, or indexed anew, since the cell was asked."""
+
+    def moved(evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
+        return tuple(replace(one, passage=replace(one.passage, document=document)) for one in evidence)
+
+    return replace(cell, evidence=moved(cell.evidence), closest=moved(cell.closest))
