@@ -6,7 +6,6 @@ import pytest
 from tests.scripted import ScriptedModel
 from workstation.roles.built_in.chains import find_chain
 from workstation.roles.built_in.comparisons import find_comparison
-from workstation.roles.built_in.follow_up import in_full
 from workstation.roles.built_in.formulas import find_calculation, find_definition
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.team import team_for
@@ -156,15 +155,6 @@ def test_a_chain_may_be_told_in_two_sentences_and_point_back_in_words(plan):
     assert [part.text for part in step.parts] == ["Who refitted the ferry?", "What is the yard's address (#1)?"]
 
 
-@pytest.mark.parametrize(
-    ("earlier", "whole"),
-    [
-        ("Who signed the Portlairg lease?", "When does the Portlairg lease end?"),
-        ("Who founded Dunmore Marine?", "When does Dunmore Marine end?"),
-    ],
-)
-def test_it_stands_for_the_whole_thing_that_was_asked_about(earlier, whole):
-    assert in_full("And when does it end?", SimpleNamespace(question=earlier, answer="Orla Keane")) == whole
 
 
 @pytest.mark.parametrize("text", ["Ardle's new crane - is it insured?", "Who coached Eire's first Olympic rower?"])

@@ -45,7 +45,7 @@ def table(
     """Ask the same questions of each document."""
     from workstation.api.filters import make_filters
     from workstation.api.rows import read_text
-    from workstation.report.exports.saving import require_place_for_table
+    from workstation.api.tables import require_place_for_table
 
     columns = [*(asked or ()), *(line for line in (read_text(listed).splitlines() if listed else ()) if line.strip())]
     filters = make_filters(paths, types, authors, since, until)

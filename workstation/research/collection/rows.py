@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from workstation.core.claims import Evidence
 from workstation.core.documents import Document
@@ -15,8 +15,12 @@ from workstation.runs.table import Cell, Row
 from workstation.sources.shelf import Shelf
 from workstation.text.words import fold
 
-# With its document, so that `remove --purge-runs` finds the run also where no cell quotes the file.
-_Kept = tuple[Document, Cell]
+
+@dataclass(frozen=True, slots=True)
+class _Kept:
+    cell: Cell
+    document: Document
+    """So that `remove --purge-runs` finds the run, also where no cell quotes the file."""
 
 
 def fill(
@@ -33,11 +37,11 @@ def fill(
         for question, key in zip(questions, keys[n], strict=True):
             wait_out_a_pause(bench)
             kept, began = journal.recall(key, _Kept) or earlier.recall(key, _Kept), bench.budget.seconds
-            cell = _moved(kept[1], row.document) if kept else ask_of(bench, shelf_of(row.document), question)
+            cell = _moved(kept.cell, row.document) if kept else ask_of(bench, shelf_of(row.document), question)
             if not kept:
                 asked, seconds = asked + 1, seconds + bench.budget.seconds - began
             if cell.status != "not_asked" and not journal.has(key):
-                journal.record(key, _Kept, (row.document, cell))
+                journal.record(key, _Kept, _Kept(cell, row.document))
             cells.append(cell)
             yield from bench.outbox.drain()
         rows[n] = replace(row, cells=tuple(cells))
