@@ -142,6 +142,18 @@ def test_mediawiki(network, server, wrap):
     assert "workstation" in server.seen[0].headers["user-agent"]
 
 
+def test_mediawiki_is_sent_keywords_for_the_whole_text(network, server):
+    server.routes["/api.php"] = {"query": {"search": []}}
+    search(network().source("mediawiki", url=f"{server.url}/api.php"), "Who is on call at the depot?")
+    assert (server.seen[0].params["srsearch"], server.seen[0].params["srwhat"]) == ("call depot", "text")
+
+
+def test_openalex_names_its_key_when_the_allowance_is_spent(network, server):
+    server.routes["/works"] = status(429)
+    with pytest.raises(SourceFailed, match="OPENALEX_API_KEY"):
+        search(network().source("openalex", url=f"{server.url}/works"))
+
+
 def test_mediawiki_reports_an_error_under_status_200(network, server):
     server.routes["/api.php"] = {"error": {"code": "readapidenied", "info": "You need read permission."}}
     with pytest.raises(SourceFailed, match="You need read permission"):

@@ -52,6 +52,11 @@ def test_robots(rules, path, allowed):
     assert parse_robots(rules.encode()).allows(path) is allowed
 
 
+def test_an_encoded_star_is_no_wildcard_and_a_delay_does_not_part_two_agents():
+    robots = parse_robots(b"User-agent: *\nCrawl-delay: 1\nUser-agent: other\nDisallow: /a%2Ab")
+    assert not robots.allows("/a*b") and not robots.allows("/a%2Ab") and robots.allows("/axb")
+
+
 def test_crawl_delay():
     assert parse_robots(b"User-agent: *\nCrawl-delay: 2.5\nCrawl-delay: inf\nCrawl-delay: soon").delay == 2.5
 

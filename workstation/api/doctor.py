@@ -17,18 +17,23 @@ from ingest import ocr
 from ingest.document import Unreadable
 from ingest.formats.legacy import find_libreoffice
 from workstation.api.hosts import Host, list_hosts
-from workstation.core.errors import ModelFailed, WorkstationError
+from workstation.core.errors import ModelFailed, SettingsError, WorkstationError
 from workstation.core.progress import OnProgress, Progress
 from workstation.core.settings.load import Settings
 from workstation.library import status
 from workstation.library.library import FILE, Library
-from workstation.models.diagnosis import Diagnosis, check_encoders, check_generator, check_model, check_ollama
+from workstation.models.diagnosis import Diagnosis, check_encoders, check_generator, check_host, check_model, check_ollama
+from workstation.roles.prompted.trials import try_roles
+from workstation.core.scorers import LanguageModel
+from workstation.core.certificates import certificates
 
 if TYPE_CHECKING:
     from workstation.api.models import Models
 
 # Enough for a library of about 200,000 passages.
 LOW_DISK_GIGABYTES = 2
+# The share of the trials that a model must pass.
+GOOD_ENOUGH = 0.75
 _SERVER_SECONDS = 5
 _OCR_WORDS = "Legible words"
 
@@ -50,7 +55,7 @@ def examine(models: Models, settings: Settings, home: Path, measure: bool, on_pr
     parts = {
         "the encoders": check_encoders(models.encoders, measure),
         "the generator": _generator(models, measure),
-        "Ollama": _language_model(models, measure),
+        "the language model": _language_model(models, measure),
         "OCR": _readers(),
         "the disk": _disk(home),
         "the libraries": _libraries(models, settings, home),
@@ -75,19 +80,32 @@ def _language_model(models: Models, measure: bool) -> Iterator[Diagnosis]:
         return
     subject = "Ollama"
     try:
-        yield from check_ollama(models.ollama.connect(), models.ollama.started_here)
+        if models.chosen().server:
+            yield from check_host(models.host, subject := "model server", "--server")
+        else:
+            yield from check_ollama(models.ollama.connect(), models.ollama.started_here)
         subject = "language model"
         model, why = models.language_model()
         if model:
             yield check_model(model, measure)
+            yield from [_roles(model)] if measure else ()
         else:
             fix = f"Run: {models.profile.setup_command}"
             yield Diagnosis(subject, "warning", str(why).removesuffix(fix).strip(), fix)
     except WorkstationError as error:
         # A run goes on without Ollama, unless a model was named.
         bearable = isinstance(error, ModelFailed) and not models.settings.model
-        fix = error.fix or "Try another model with --model, and see Ollama's log."
+        fix = error.fix or "Try another model with --model, and see its server's log."
         yield Diagnosis(subject, "warning" if bearable else "problem", error.message, fix)
+
+
+def _roles(model: LanguageModel) -> Diagnosis:
+    scores = list(try_roles(model))
+    detail = ", ".join(f"{one.role} {one.right} of {one.cases}" for one in scores)
+    if sum(one.right for one in scores) >= GOOD_ENOUGH * sum(one.cases for one in scores):
+        return Diagnosis("its roles", "ok", f"{detail}. It is good enough.")
+    fix = "Choose an instruct model of 2 billion parameters or more, or use --no-llm."
+    return Diagnosis("its roles", "warning", f"{detail}. It is likely to do worse than the built-in roles.", fix)
 
 
 def _readers() -> Iterator[Diagnosis]:
@@ -131,7 +149,7 @@ def _disk(home: Path) -> Iterator[Diagnosis]:
 
 def _libraries(models: Models, settings: Settings, home: Path) -> Iterator[Diagnosis]:
     if url := settings.library.chroma_url:
-        yield _chroma_server(url)
+        yield _chroma_server(url, settings.network.ca_file)
     folders = sorted(path.parent for path in (home / "libraries").glob(f"*/{FILE}"))
     if not folders:
         yield Diagnosis("libraries", "ok", "none yet")
@@ -169,9 +187,12 @@ def _library(subject: str, held: dict[str, Any], embedder: str, name: str) -> It
         yield Diagnosis(subject, "warning", f"Files skipped: {len(held['skipped']):,}.", fix)
 
 
-def _chroma_server(url: str) -> Diagnosis:
+def _chroma_server(url: str, ca_file: str) -> Diagnosis:
     try:
-        httpx.get(f"{url.rstrip('/')}/api/v2/heartbeat", timeout=_SERVER_SECONDS, trust_env=False).raise_for_status()
+        address = f"{url.rstrip('/')}/api/v2/heartbeat"
+        httpx.get(address, timeout=_SERVER_SECONDS, trust_env=False, verify=certificates(ca_file)).raise_for_status()
+    except SettingsError as error:
+        return Diagnosis("Chroma server", "problem", error.message, error.fix)
     except (httpx.HTTPError, httpx.InvalidURL):
         return Diagnosis("Chroma server", "problem", "It does not answer.", "Start it, or correct library.chroma_url.")
     return Diagnosis("Chroma server", "ok", "answers")

@@ -30,8 +30,8 @@ class Host:
 
 def list_hosts(models: Models, settings: Settings) -> Iterator[Host]:
     if models.settings.llm:
-        ollama = parse_host(models.settings.ollama_host)
-        yield Host(ollama.address, ollama.is_loopback, "Ollama, in every run: questions and passages")
+        server = "the model server" if models.chosen().server else "Ollama"
+        yield Host(models.host.address, models.host.is_loopback, f"{server}, in every run: questions and passages")
     if url := settings.library.chroma_url:
         yield _host(url, "the Chroma server, in indexing and search: vectors, and no text")
     for one in possible_destinations(settings):
@@ -47,7 +47,7 @@ def _downloads(models: Models) -> Iterator[Host]:
     if any(map(is_hub_name, sources)):
         hub = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
         yield _host(hub, f"{only}; it redirects to its own file servers")
-    if spec and spec.source is None:
+    if spec and spec.source is None and not spec.server:
         first, *rest = spec.name.split("/")
         library = first if rest and "." in first else OLLAMA_LIBRARY
         yield _host(library, f"{only}; by Ollama, and on to its file servers")

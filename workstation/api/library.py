@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import threading
-from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from itertools import chain
@@ -41,6 +41,8 @@ _NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
 class StoredRuns(Protocol):
     def quoting(self, paths: Collection[str]) -> list[str]: ...
 
+    def follow_renames(self, renamed: Mapping[str, str]) -> None: ...
+
     def delete(self, run_id: str) -> object: ...
 
 
@@ -67,7 +69,7 @@ class Libraries:
         self._cache = Cache(home / "cache", settings.library)
         self._open: dict[str, Library] = {}
         self._lock = threading.RLock()
-        self._cores = settings.library.cores
+        self._cores, self._ca_file = settings.library.cores, settings.network.ca_file
         self.use(settings.library.name)
 
     def use(self, name: str) -> None:
@@ -98,7 +100,7 @@ class Libraries:
             raise UsageError("No file or folder was given.")
         library = self._library(self.name)
         roots.follow(library.writer, tops, vectors=vectors)
-        job = Job(on_progress, control or Control(), self._cores)
+        job = self._job(on_progress, control)
         changes = self._index(library, tops, vectors, "everything" if reread else "skipped", job)
         if not (changes.added or changes.updated or changes.unchanged or changes.removed or changes.skipped):
             changes.notices.append(f"There are no documents in {', '.join(tops)}. Put some there, and run sync.")
@@ -108,7 +110,7 @@ class Libraries:
         self, *, vectors: bool | None = None, on_progress: OnProgress = ignore_progress, control: Control | None = None
     ) -> Changes:
         """Follows edits, renames and deletions. By default, what was added without vectors stays without."""
-        return self._sync(self._filled(), vectors, Job(on_progress, control or Control(), self._cores))
+        return self._sync(self._filled(), vectors, self._job(on_progress, control))
 
     def watch(
         self, *, vectors: bool | None = None, on_progress: OnProgress = ignore_progress, control: Control | None = None
@@ -116,7 +118,7 @@ class Libraries:
         """Yields the first sync, then each later one that changed anything, until `control` is cancelled."""
         from workstation.library.watch import wakings
 
-        library, job = self._filled(), Job(on_progress, control or Control(), self._cores)
+        library, job = self._filled(), self._job(on_progress, control)
         skipped = None
         with suppress(Cancelled), closing(wakings(library, self._home, job.control)) as due:
             for _ in due:
@@ -196,7 +198,7 @@ class Libraries:
             library = self._filled()
             view = View(library, self._encoders, filters=filters, skipped=unfinished(library.reader))
         else:
-            view = self._view_within(_existing(within), filters, Job(on_progress, cores=self._cores), vectors)
+            view = self._view_within(_existing(within), filters, self._job(on_progress), vectors)
         if view.size():
             return view
         if within is None and view.skipped:
@@ -220,7 +222,7 @@ class Libraries:
     def at_rest(self, seconds: float) -> Iterator[None]:
         """Waits up to this long for a call to Chroma to end, and lets no other begin. The process may then be ended."""
         with ExitStack() as held:
-            for library in list(self._open.values()):
+            for library in [one for one in self._open.values() if not one.reader.is_read_only]:
                 held.enter_context(try_lock(library.folder / CHROMA_LOCK, seconds))
             yield
 
@@ -229,6 +231,9 @@ class Libraries:
             self._cache.close()
             while self._open:
                 self._open.popitem()[1].close()
+
+    def _job(self, on_progress: OnProgress, control: Control | None = None) -> Job:
+        return Job(on_progress, control or Control(), self._cores, self._runs.follow_renames)
 
     def _sync(self, library: Library, vectors: bool | None, job: Job) -> Changes:
         if vectors:
@@ -255,7 +260,7 @@ class Libraries:
         with self._lock:
             if name not in self._open:
                 close_to_others(self._home)
-                self._open[name] = Library(self._home / "libraries" / name, self._settings)
+                self._open[name] = Library(self._home / "libraries" / name, self._settings, ca_file=self._ca_file)
             return self._open[name]
 
     def _others(self) -> Iterator[Library]:

@@ -15,12 +15,13 @@ from workstation.core.settings.load import Settings
 from workstation.core.settings.models import ModelSettings
 from workstation.models.encoders import Encoders
 from workstation.models.folder import ModelsFolder
-from workstation.models.ollama_host import parse_host
+from workstation.models.ollama_host import OllamaHost, parse_host, parse_server
 from workstation.models.profiles import ROLES, LanguageModelSpec, Profile, is_hub_name, load_profile
 
 if TYPE_CHECKING:
     from workstation.api.doctor import Checkup
-    from workstation.models.language_model import OllamaModel
+    from workstation.models.completions import ServedModel
+    from workstation.models.server_model import ServerApi
     from workstation.models.ollama_server import OllamaServer
 
 
@@ -41,6 +42,7 @@ class ModelsStatus:
     model: ModelInfo | None
     """The language model that is chosen, whether or not Ollama has it. None when it is switched off."""
     ollama_host: str
+    """Or the address of the server that is used in its place."""
     ollama_is_local: bool
     """False means that prompts go to another machine."""
     folder: Path
@@ -64,7 +66,8 @@ class Models:
         self._settings = settings.models
         self._home = home
         self._server: OllamaServer | None = None
-        self._model: OllamaModel | None = None
+        self._model: ServedModel | None = None
+        self._served: ServerApi | None = None
         self._lock = threading.Lock()
 
     @cached_property
@@ -75,7 +78,7 @@ class Models:
     def encoders(self) -> Encoders:
         return Encoders(self.profile, self._settings)
 
-    def language_model(self) -> tuple[OllamaModel | None, str | None]:
+    def language_model(self) -> tuple[ServedModel | None, str | None]:
         """The model; or None, with one line on why and how to mend it. Starts Ollama if need be.
 
         Raises `ModelMissing` for a model that was asked for by name.
@@ -96,7 +99,7 @@ class Models:
             except ModelMissing:
                 size = encoder.megabytes if is_hub_name(encoder.source) else 0
                 missing.append(ModelInfo(role, encoder.source, size, encoder.licence))
-        spec, host = self.chosen(), parse_host(self._settings.ollama_host)
+        spec, host = self.chosen(), self.host
         model = ModelInfo("language model", spec.name, spec.megabytes, spec.licence) if self._settings.llm else None
         needed, optional = (tuple(one for one in missing if (one.role in ROLES) is side) for side in (True, False))
         place = host.address, host.is_loopback, self.folder.path
@@ -113,16 +116,18 @@ class Models:
         return None
 
     def available(self) -> list[str]:
-        """The names of Ollama's local models; none without Ollama."""
+        """The names of the server's local models; none if it does not answer."""
         from workstation.models.language_model import local_models
 
         try:
+            if (spec := self.chosen()).server:
+                return sorted(row["id"] for row in self._connect(spec).models())
             return local_models(self.ollama.connect())
         except ModelFailed:
             return []
 
     def use(self, name: str | None) -> None:
-        """Later runs use this Ollama model, or none. If it cannot be used, this raises and nothing changes."""
+        """Later runs use this model, or none. If it cannot be used, this raises and nothing changes."""
         if name is not None:
             self._open(self.chosen(name))
         self._settings = dataclasses.replace(self._settings, model=name, llm=name is not None)
@@ -173,7 +178,7 @@ class Models:
             path = Path(source).expanduser().absolute()
             spec = LanguageModelSpec(self._settings.model or _name_for(path), str(path))
         try:
-            if self._install(spec, given, source is not None, on_progress):
+            if not spec.server and self._install(spec, given, source is not None, on_progress):
                 fetched.append(spec.name)
             return SetupResult(tuple(fetched), self._open(spec).name, None)
         except (ModelMissing, ModelFailed) as error:
@@ -195,8 +200,9 @@ class Models:
         """Stops the Ollama that was started here. A generation in progress ends with `Cancelled`."""
         with self._lock:
             server, self._server, self._model = self._server, None, None
-        if server:
-            server.close()
+            served, self._served = self._served, None
+        for one in filter(None, (server, served)):
+            one.close()
         if "encoders" in vars(self):
             self.encoders.close()
 
@@ -209,6 +215,12 @@ class Models:
             return self._server
 
     @property
+    def host(self) -> OllamaHost:
+        """Where the prompts go."""
+        server = self.chosen().server
+        return parse_server(server) if server else parse_host(self._settings.ollama_host)
+
+    @property
     def settings(self) -> ModelSettings:
         return self._settings
 
@@ -219,7 +231,11 @@ class Models:
     def chosen(self, name: str | None = None) -> LanguageModelSpec:
         """The language model of that name, or else the one in use."""
         own, name = self.profile.language_model, name or self._settings.model
-        return own if name in (None, own.name) else LanguageModelSpec(str(name), context=own.context)
+        if server := self._settings.server:
+            return LanguageModelSpec(name or "", context=own.context, server=server, key_env=own.key_env)
+        if name in (None, own.name):
+            return own
+        return LanguageModelSpec(str(name), context=own.context, server=own.server, key_env=own.key_env)
 
     def _install(self, spec: LanguageModelSpec, given: Path | None, again: bool, on_progress: OnProgress) -> bool:
         from workstation.models.adopt import adopt_language_model, find_repository
@@ -239,24 +255,39 @@ class Models:
         install_model(api, spec, self.folder, on_progress)
         return True
 
-    def _open(self, spec: LanguageModelSpec) -> OllamaModel:
+    def _open(self, spec: LanguageModelSpec) -> ServedModel:
         from workstation.models.language_model import open_model, refuse_cloud
+
+        from workstation.models.server_model import open_served
 
         refuse_cloud(spec.name)
         fix = f"Run: {self.profile.setup_command}"
         if spec.name != self.profile.language_model.name:
             fix = f"Choose one from `ollama list`, or run: workstation setup --model {spec.name}"
-        model = open_model(self.ollama.connect(), spec.name, spec.context, self._settings, fix)
+        model: ServedModel
+        if spec.server:
+            model = open_served(self._connect(spec), spec, self._settings.timeout)
+        else:
+            model = open_model(self.ollama.connect(), spec.name, spec.context, self._settings, fix)
         if self._model and self._model.name == model.name:
             model.speed = self._model.speed
         self._model = model
         return model
+
+    def _connect(self, spec: LanguageModelSpec) -> ServerApi:
+        from workstation.models.server_model import connect
+
+        with self._lock:
+            self._served = self._served or connect(spec)
+            return self._served
 
     def _excuse(self, error: ModelMissing | ModelFailed) -> str:
         """The line for running without the language model, unless the user has asked for that very one."""
         if name := self._settings.model:
             lead = "" if name in error.message else f'The model "{name}" cannot be used. '
             raise ModelMissing(lead + error.message, error.fix) from error
+        if self._settings.server:
+            raise ModelMissing(error.message, error.fix) from error
         return _without_model(error)
 
 

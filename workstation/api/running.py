@@ -30,7 +30,7 @@ from workstation.research.conversation import stand_alone
 from workstation.research.loop import research
 from workstation.roles.built_in.revisions import revision_of
 from workstation.runs.budget import Usage
-from workstation.runs.events import Event, Finished, SectionWritten, Started
+from workstation.runs.events import Event, Finished, Notice, SectionWritten, Started
 from workstation.runs.journal import Journal, to_json
 from workstation.runs.metrics import Metrics, targets_for
 from workstation.runs.result import Run
@@ -61,6 +61,10 @@ class Runner:
     def run(
         self, request: Request, steering: Steering, on_progress: OnProgress, resumed: RunSummary | None = None
     ) -> Generator[Event, None, None]:
+        if not self._store.can_keep and not resumed:
+            yield Notice(f"This run is not stored, as {self._store.path.parent} cannot be written to.")
+            yield from self.run_unstored(request, steering, on_progress)
+            return
         after = None if request.columns else request.after
         thread = [*self._history.before(after), self._history.load(after)] if after else []
         earlier = thread[-1] if thread else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,6 +77,9 @@ class Runs:
 
     def quoting(self, paths: Collection[str]) -> list[str]:
         return self._store.quoting(paths)
+
+    def follow_renames(self, renamed: Mapping[str, str]) -> None:
+        self._store.follow_renames(renamed)
 
     def delete(self, name: str) -> None:
         self._store.delete(self._store.find(name).id)

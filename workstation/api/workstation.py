@@ -84,10 +84,11 @@ class Workstation:
         profile: str | None = None,
         model: str | None = None,
         llm: bool | None = None,
+        server: str | None = None,
     ) -> None:
         self.home = find_home(home)
         flags = {"library.name": library, "models.profile": profile, "models.model": model, "models.llm": llm}
-        self.settings = load_settings(self.home, flags)
+        self.settings = load_settings(self.home, flags | {"models.server": server})
         self._store = RunStore(self.home / "runs.sqlite3")
         self.runs = Runs(self._store)
         self.sources = Sources(self.settings, self._store)

@@ -47,6 +47,7 @@ def ask(
     library: options.Library = None,
     profile: options.Profile = None,
     model: options.Model = None,
+    server: options.Server = None,
     no_llm: options.NoLlm = False,
     paths: options.Paths = None,
     types: options.Types = None,
@@ -60,7 +61,7 @@ def ask(
     if batch and question is not None:
         raise UsageError("Both a question and --batch were given.", "Give one of them.")
     filters = make_filters(paths, types, authors, since, until)
-    with options.open_workstation(library, profile, model, no_llm) as workstation:
+    with options.open_workstation(library, profile, model, no_llm, server) as workstation:
         told: set[str] = set()
 
         def answer(text: str, place: Path | None, earlier: str | None = None) -> Run:
@@ -94,10 +95,11 @@ def resume(
     quiet: Quiet = False,
     profile: options.Profile = None,
     model: options.Model = None,
+    server: options.Server = None,
     no_llm: options.NoLlm = False,
 ) -> None:
     """Go on with a run that was cut off, or take a finished one deeper."""
-    with options.open_workstation(None, profile, model, no_llm) as workstation:
+    with options.open_workstation(None, profile, model, no_llm, server) as workstation:
 
         def start(steering: Steering, display: Display) -> Iterator[Event]:
             return workstation.resume(run, depth=depth, steering=steering, on_progress=display)

@@ -30,11 +30,11 @@ def run_batch(file: Path, field: str, handle: Handle) -> None:
                 raise UsageError(f'Line {number} comes after "{after}", and no earlier row of that id has a run.')
             result = handle(text, Path(within) if within else None, None if after is None else runs[str(after)])
             runs |= {str(row_id): result["run"]} if "run" in result else {}
-            output.result_json({"id": row_id, **result})
-        except (Cancelled, ModelMissing, BrokenPipeError):
+        except (Cancelled, ModelMissing):
             raise
         except WorkstationError as error:
-            output.result_json({"id": row_id, "error": str(error)})
+            result = {"error": str(error)}
         except Exception as error:  # noqa: BLE001 - a bug in one row is shown in full, and must not cost the others
             output.note(traceback.format_exc())
-            output.result_json({"id": row_id, "error": f"A bug in the workstation: {error!r}"})
+            result = {"error": f"A bug in the workstation: {error!r}"}
+        output.result_json({"id": row_id, **result})

@@ -33,6 +33,7 @@ def check(
     library: options.Library = None,
     profile: options.Profile = None,
     model: options.Model = None,
+    server: options.Server = None,
     no_llm: options.NoLlm = False,
     json: options.Json = False,
 ) -> None:
@@ -45,7 +46,7 @@ def check(
     if saved:
         _require_a_place(draft, saved)
     filters, display = make_filters(path, type_, author, since, until), Display()
-    with options.open_workstation(library, profile, model, no_llm) as workstation:
+    with options.open_workstation(library, profile, model, no_llm, server) as workstation:
 
         def checked(text: str, place: Path | None) -> Check:
             try:

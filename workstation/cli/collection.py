@@ -35,6 +35,7 @@ def table(
     library: options.Library = None,
     profile: options.Profile = None,
     model: options.Model = None,
+    server: options.Server = None,
     no_llm: options.NoLlm = False,
     paths: options.Paths = None,
     types: options.Types = None,
@@ -51,7 +52,7 @@ def table(
     filters = make_filters(paths, types, authors, since, until)
     if file:
         require_place_for_table(file.expanduser())
-    with options.open_workstation(library, profile, model, no_llm) as workstation:
+    with options.open_workstation(library, profile, model, no_llm, server) as workstation:
 
         def start(steering: Steering, display: Display) -> Iterator[Event]:
             return workstation.stream_table(

@@ -44,6 +44,7 @@ def evaluate(
     library: options.Library = None,
     profile: options.Profile = None,
     model: options.Model = None,
+    server: options.Server = None,
     no_llm: options.NoLlm = False,
 ) -> None:
     """Score the workstation on your own questions, beside a single search."""
@@ -54,7 +55,7 @@ def evaluate(
         output.note('No question has an "answer" or "sources", so nothing can be marked right or wrong.')
     results: list[Result] = []
     told: set[str] = set()
-    with options.open_workstation(library, profile, model, no_llm) as workstation:
+    with options.open_workstation(library, profile, model, no_llm, server) as workstation:
         try:
             unknown = evaluation.unknown_sources(workstation, cases, within=within, on_progress=display)
             display.clear()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from workstation.cli import output
-from workstation.cli.options import Json, Model, NoLlm, Profile, open_workstation
+from workstation.cli.options import Json, Model, NoLlm, Profile, Server, open_workstation
 from workstation.cli.progress import show_progress
 from workstation.core.errors import UsageError
 
@@ -27,13 +27,14 @@ def setup(
     ] = None,
     profile: Profile = None,
     model: Model = None,
+    server: Server = None,
     no_llm: NoLlm = False,
     json: Json = False,
 ) -> None:
     """Fetch or import the models."""
     if source and no_llm:
         raise UsageError("--import brings a language model, and --no-llm wants none.", "Leave one out.")
-    with open_workstation(None, profile, model, no_llm) as workstation:
+    with open_workstation(None, profile, model, no_llm, server) as workstation:
         _announce(workstation.models.status(), downloads=from_folder is None)
         with show_progress() as on_progress:
             result = workstation.models.setup(on_progress, source=source, from_folder=from_folder)
@@ -48,14 +49,15 @@ def setup(
 
 
 def doctor(
-    quick: Annotated[bool, Option("--quick", help="Do not measure the models' speed.")] = False,
+    quick: Annotated[bool, Option("--quick", help="Do not time the models, nor try the language model's roles.")] = False,
     profile: Profile = None,
     model: Model = None,
+    server: Server = None,
     no_llm: NoLlm = False,
     json: Json = False,
 ) -> None:
     """Check the installation, and list the hosts that could be contacted."""
-    with open_workstation(None, profile, model, no_llm) as workstation, show_progress() as on_progress:
+    with open_workstation(None, profile, model, no_llm, server) as workstation, show_progress() as on_progress:
         checkup = workstation.models.doctor(on_progress, measure=not quick)
     if json:
         output.result_json(checkup.to_json())

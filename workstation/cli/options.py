@@ -18,7 +18,8 @@ Library = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Profile = Annotated[str | None, Option("--profile", metavar="NAME", help="A profile of models.toml.")]
-Model = Annotated[str | None, Option("--model", metavar="NAME", help="A model that your Ollama already has.")]
+Model = Annotated[str | None, Option("--model", metavar="NAME", help="A model that Ollama, or the --server, has.")]
+Server = Annotated[str | None, Option("--server", metavar="URL", help="An OpenAI-style server, in place of Ollama.")]
 NoLlm = Annotated[bool, Option("--no-llm", help="Use no language model.")]
 Within = Annotated[Path | None, Option("--in", metavar="PATH", help="Use only this file or folder.")]
 Batch = Annotated[Path | None, Option("--batch", metavar="FILE", help="JSON Lines: one result line for each row.")]
@@ -38,8 +39,8 @@ def existing(within: Path | None) -> Path | None:
 
 
 def open_workstation(
-    library: str | None = None, profile: str | None = None, model: str | None = None, no_llm: bool = False
+    library: str | None = None, profile: str | None = None, model: str | None = None, no_llm: bool = False, server: str | None = None
 ) -> Workstation:
     from workstation.api import Workstation
 
-    return Workstation(library=library, profile=profile, model=model, llm=False if no_llm else None)
+    return Workstation(library=library, profile=profile, model=model, llm=False if no_llm else None, server=server)

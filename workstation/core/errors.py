@@ -31,7 +31,7 @@ class ModelFailed(WorkstationError):
 
 
 class ModelUnreachable(ModelFailed):
-    """Ollama does not answer, so further calls are pointless."""
+    """Its server does not answer, so further calls are pointless."""
 
 
 class Cancelled(WorkstationError):

@@ -10,7 +10,7 @@ from typing import Literal
 
 from ingest import document as parsed
 from workstation.core.documents import Document, Passage
-from workstation.library.records import PASSAGE_COLUMNS, dump_meta, dump_place, load_meta, load_place, storable
+from workstation.library.records import PASSAGE_COLUMNS, dump_meta, dump_place, load_meta, load_place, of_file, storable
 from workstation.library.schema import passage_range
 from workstation.library.walk import Seen
 from workstation.library.words import fold, fold_name
@@ -83,10 +83,10 @@ def load_entry(connection: Connection, path: str) -> Entry:
             f"SELECT {PASSAGE_COLUMNS} FROM passages WHERE id BETWEEN ? AND ?", passage_range(number)
         )
         passages = tuple(
-            parsed.Passage(start, start + len(body), body, load_place(place), role, table, caption)
+            parsed.Passage(start, start + len(body), body, of_file(path, load_place, place), role, table, caption)
             for _, start, role, table, caption, place, body in rows
         )
-        documents.append(parsed.Document(text, load_meta(meta), passages, part))
+        documents.append(parsed.Document(text, of_file(path, load_meta, meta), passages, part))
     return replace(Entry(path, Seen(size, stamp, device), *rest), documents=documents)
 
 

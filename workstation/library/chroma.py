@@ -12,6 +12,8 @@ from urllib.parse import urlsplit
 from workstation.core.errors import SettingsError
 
 if TYPE_CHECKING:
+    from ssl import SSLContext
+
     from workstation.core.scorers import Vectors
 
 Result = TypeVar("Result")
@@ -27,10 +29,12 @@ class ChromaFailed(Exception):
 
 
 class Collection:
-    def __init__(self, place: Path | str, name: str, *, create: bool) -> None:
+    def __init__(self, place: Path | str, name: str, *, create: bool, ca_file: str = "") -> None:
         self._remote = isinstance(place, str)
         self._client: Any = None
         address = _address(place) if isinstance(place, str) else None
+
+        trusted = _trusted(ca_file) if address and address[2] else None
 
         def open_collection() -> Any:
             import chromadb
@@ -42,6 +46,7 @@ class Collection:
                 chroma_api_impl="chromadb.api.rust.RustBindingsAPI", anonymized_telemetry=False
             )
             if address:
+                settings.chroma_server_ssl_verify = trusted  # type: ignore[assignment]
                 _bypass_proxy(urlsplit(address[0]).hostname or "")
                 self._client = chromadb.HttpClient(*address, settings=settings)
             else:
@@ -106,6 +111,12 @@ class Collection:
         if isinstance(outcome[0], BaseException):
             raise ChromaFailed(str(outcome[0]) or type(outcome[0]).__name__) from outcome[0]
         return outcome[0]  # type: ignore[no-any-return]
+
+
+def _trusted(ca_file: str) -> SSLContext:
+    from workstation.core.certificates import certificates
+
+    return certificates(ca_file)
 
 
 def _bypass_proxy(host: str) -> None:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,6 +57,8 @@ class Job:
     control: Control = field(default_factory=Control)
     cores: int = 0
     """0 is all of them, up to 8."""
+    on_renames: Callable[[Mapping[str, str]], None] = lambda renamed: None
+    """Told of each new path with its old one, before the library forgets that."""
 
 
 class Meter:

@@ -42,10 +42,11 @@ def read_state(connection: Connection) -> State:
 class Library:
     """Opens the library in `folder`, or creates it. A cache has no Chroma index."""
 
-    def __init__(self, folder: Path, settings: LibrarySettings, *, is_cache: bool = False) -> None:
+    def __init__(self, folder: Path, settings: LibrarySettings, *, is_cache: bool = False, ca_file: str = "") -> None:
         self.folder = folder
         self.settings = settings
         self.is_cache = is_cache
+        self._ca_file = ca_file
         self.writer = database.connect(folder / FILE, MIGRATIONS)
         # A connection of its own, so that a search never waits for this process's indexing.
         self.reader = self.writer if is_cache else database.connect(folder / FILE, MIGRATIONS)
@@ -56,7 +57,7 @@ class Library:
     def index(self) -> VectorIndex:
         from workstation.library.vector_index import VectorIndex
 
-        return VectorIndex(self.folder, self.settings.chroma_url)
+        return VectorIndex(self.folder, self.settings.chroma_url, self._ca_file)
 
     def close(self) -> None:
         if "index" in vars(self):

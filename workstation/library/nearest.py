@@ -41,7 +41,8 @@ class Nearest:
         whole = scope.documents is None
         library = self._library
         most = library.settings.exact_search_up_to if whole else max(WIDE_SCOPE, library.settings.exact_search_up_to)
-        if not library.is_cache and self._size(scope) > most:
+        # Chroma writes even when it is only asked.
+        if not (library.is_cache or self._connection.is_read_only) and self._size(scope) > most:
             found = self._ask_chroma(vector, scope, limit if whole else limit * OVERSAMPLE)
             if found and len(found[0]) >= min(limit, self._size(scope)) // 2:
                 return found[0] + self._exact(vector, scope, limit, after=found[1])

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from workstation.library.control import Job
 from workstation.library.library import Library, read_state
 from workstation.library.paths import UNDER, bounds, is_under, is_under_any
+from workstation.library.records import damaged_under
 from workstation.library.roots import Root, read_excluded, read_roots
 from workstation.library.walk import UNSETTLED, Listing, explain, volume_of, walk
 from workstation.store.database import transaction
@@ -47,6 +48,10 @@ class Plan:
     drop: list[str] = field(default_factory=list)
     volumes: dict[str, str] = field(default_factory=dict)
     """Roots that are now on another volume than the recorded one."""
+    moved: list[str] = field(default_factory=list)
+    """Roots that are gone, and most of whose files are now elsewhere."""
+    damaged: set[str] = field(default_factory=set)
+    """Files whose record cannot be read."""
 
     @property
     def is_current(self) -> bool:
@@ -75,15 +80,30 @@ def make_plan(library: Library, tops: Sequence[str], home: Path, retry: Retry, j
         roots, excluded = read_roots(library.writer), read_excluded(library.writer)
         known = {path: file for top in tops for path, file in _known(library, top).items()}
         plan = Plan(read_state(library.writer).revision, tops, Listing(), known)
+        plan.damaged = {path for top in tops for path in damaged_under(library.writer, top)}
     # The workstation's own files are never documents, even if its home lies in a followed folder.
     leave_out = excluded | {os.path.realpath(home / name) for name in ("", "libraries", "cache")}
     _list(plan, roots, library.settings.ignore, leave_out)
     _compare(plan, retry, job)
     gone = _gone(plan)
-    _match_renames(plan, gone, job)
+    vanished = {root.path: _known(library, root.path) for root in roots if plan.read and _has_vanished(root, roots)}
+    plan.known |= {path: file for files in vanished.values() for path, file in files.items()}
+    _match_renames(plan, list(dict.fromkeys((*gone, *(path for files in vanished.values() for path in files)))), job)
     taken = set(plan.renamed.values())
-    plan.drop = [path for path in gone if path not in taken]
+    for root, files in vanished.items():
+        if 2 * len(taken & files.keys()) >= max(sum(file.kind != "skipped" for file in files.values()), 1):
+            plan.moved.append(root)
+            plan.listing.unreachable.pop(root, None)
+            gone += files
+    plan.drop = [path for path in dict.fromkeys(gone) if path not in taken]
     return plan
+
+
+def _has_vanished(root: Root, roots: Sequence[Root]) -> bool:
+    """From a drive that is still there. Its files may turn up under another name."""
+    if os.path.lexists(root.path) or any(one is not root and is_under(root.path, one.path) for one in roots):
+        return False
+    return _left_behind(root.path, root.volume.partition(" ")[0]) is None
 
 
 def _known(library: Library, top: str) -> dict[str, Known]:
@@ -123,6 +143,7 @@ def _compare(plan: Plan, retry: Retry, job: Job) -> None:
         known = plan.known.get(path)
         if (
             known is None
+            or path in plan.damaged
             or known.reader != reader
             or known.size != seen.size
             or retry == "everything"
@@ -200,6 +221,6 @@ def _match_renames(plan: Plan, gone: Sequence[str], job: Job) -> None:
             former = next((twin for twin in twins if os.path.basename(twin) == name), twins[0])
             twins.remove(former)
             plan.renamed[path] = former
-            if os.path.basename(former) == name and plan.known[former].reader == reader:
+            if os.path.basename(former) == name and plan.known[former].reader == reader and former not in plan.damaged:
                 moved.add(path)
     plan.read = [path for path in plan.read if path not in moved and path not in plan.listing.unreachable]

@@ -3,16 +3,21 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from functools import lru_cache
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, TypeVar
 
 from ingest.document import Metadata, Place
 from workstation.core.documents import Document, Passage
 from workstation.library.schema import ORDINAL_BITS
+from workstation.library.paths import UNDER, bounds
+from workstation.store.database import DamagedFile
 
+Value = TypeVar("Value")
+
+DAMAGED = "has a damaged record in the library; `workstation sync` reads it again"
 PASSAGE_COLUMNS = "id, start, role, table_number, caption, place, text"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PLACE_FIELDS = tuple(field.name for field in fields(Place))
@@ -64,6 +69,23 @@ def _with_tuples(stored: str) -> dict[str, Any]:
     return {name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(stored).items()}
 
 
+def of_file(path: str, load: Callable[[str], Value], stored: str) -> Value:
+    try:
+        return load(stored)
+    except ValueError as error:
+        raise DamagedFile(f"{path} {DAMAGED}.") from error
+
+
+def damaged_under(connection: Connection, top: str) -> list[str]:
+    rows = connection.execute(
+        f"SELECT DISTINCT path FROM files JOIN documents AS own ON file = files.id WHERE {UNDER} AND ("
+        " NOT json_valid(meta) OR NOT json_valid(coalesce(own_meta, '0')) OR EXISTS (SELECT 1 FROM passages WHERE id"
+        f" BETWEEN own.id << {ORDINAL_BITS} AND ((own.id + 1) << {ORDINAL_BITS}) - 1 AND NOT json_valid(place)))",
+        bounds(top),
+    )
+    return [os.fsdecode(path) for (path,) in rows]
+
+
 def load_documents(connection: Connection, identity: str, numbers: Iterable[int] | None) -> dict[int, Document]:
     """Those of the documents that exist, or all."""
     where = "" if numbers is None else f"WHERE documents.id IN ({id_list(numbers)})"
@@ -71,7 +93,7 @@ def load_documents(connection: Connection, identity: str, numbers: Iterable[int]
         f"SELECT documents.id, sha256, meta, path, part FROM documents JOIN files ON files.id = file {where}"
     )
     return {
-        number: Document(f"{identity}-{number}", version, load_meta(meta), os.fsdecode(path), part=part)
+        number: Document(f"{identity}-{number}", version, of_file(os.fsdecode(path), load_meta, meta), os.fsdecode(path), part=part)
         for number, version, meta, path, part in rows
     }
 
@@ -79,4 +101,4 @@ def load_documents(connection: Connection, identity: str, numbers: Iterable[int]
 def to_passage(row: tuple[Any, ...], documents: dict[int, Document]) -> Passage:
     number, start, role, table, caption, place, text = row
     document = documents[number >> ORDINAL_BITS]
-    return Passage(document, start, start + len(text), text, load_place(place), role, table, caption)
+    return Passage(document, start, start + len(text), text, of_file(document.location, load_place, place), role, table, caption)

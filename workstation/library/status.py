@@ -11,7 +11,7 @@ from workstation.library.cache import Cache
 from workstation.library.embedding import count_waiting
 from workstation.library.library import Library, read_state
 from workstation.library.paths import UNDER, bounds
-from workstation.library.records import as_reason
+from workstation.library.records import DAMAGED, as_reason, damaged_under
 from workstation.library.roots import read_excluded, read_roots
 from workstation.library.sync import EXCLUDED, Note
 from workstation.store.database import transaction
@@ -76,12 +76,14 @@ def describe(library: Library) -> dict[str, Any]:
             for root in read_roots(connection)
         )
         formats = connection.execute(
-            "SELECT json_extract(meta, '$.format'), count(*), sum(passages) FROM documents GROUP BY 1"
+            "SELECT iif(json_valid(meta), json_extract(meta, '$.format'), 'damaged'), count(*), sum(passages)"
+            " FROM documents GROUP BY 1"
         ).fetchall()
         noted = connection.execute("SELECT path, note, kind FROM files WHERE note != '' ORDER BY +path").fetchall()
         skipped = {os.fsdecode(path): note for path, note, kind in noted if kind == "skipped"}
         skipped |= {os.fsdecode(path): reason for path, reason in connection.execute("SELECT * FROM unreachable")}
         skipped |= dict.fromkeys(read_excluded(connection), EXCLUDED)
+        skipped |= {path: DAMAGED for root in folders for path in damaged_under(connection, root.path)}
         return {
             "folders": folders,
             "files": connection.execute(count).fetchone()[0],
@@ -90,7 +92,7 @@ def describe(library: Library) -> dict[str, Any]:
             "missing_vectors": count_waiting(connection),
             "formats": tuple(Counter({row[0]: row[1] for row in formats}).most_common()),
             "embedder": state.embedder,
-            "index_current": not state.last_vector or library.index.is_current(connection),
+            "index_current": not state.last_vector or library.reader.is_read_only or library.index.is_current(connection),
             "bytes": _bytes(library.folder),
             "skipped": tuple(Note(*item) for item in sorted(skipped.items())),
             "warnings": tuple(

@@ -79,6 +79,9 @@ def carry_out(library: Library, plan: Plan, job: Job) -> Changes:
     """The caller holds the catalogue's lock."""
     changes, connection, files = Changes(), library.writer, plan.listing.files
     to_read = set(plan.read)
+    job.on_renames(plan.renamed)
+    changes.notices += [f"The folder or file {one} has moved, and is followed in its new place." for one in plan.moved]
+    changes.notices += [f"The record of {one} was damaged, so it was read again." for one in sorted(plan.damaged & to_read)]
     with transaction(connection):
         for path in plan.restamp:
             catalogue.restamp_file(connection, path, path, files[path])
@@ -103,7 +106,8 @@ def carry_out(library: Library, plan: Plan, job: Job) -> Changes:
     changes.updated += len(retitled.intersection(plan.unchanged))
     plan.unchanged = [path for path in plan.unchanged if path not in retitled]
     with transaction(connection):
-        for top in plan.tops:
+        connection.executemany("DELETE FROM roots WHERE path = ?", [(os.fsencode(one),) for one in plan.moved])
+        for top in (*plan.tops, *plan.moved):
             connection.execute(f"DELETE FROM unreachable WHERE {UNDER}", bounds(top))
         rows = [(os.fsencode(path), storable(reason)) for path, reason in plan.listing.unreachable.items()]
         connection.executemany("INSERT OR REPLACE INTO unreachable VALUES (?, ?)", rows)

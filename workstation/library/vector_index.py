@@ -49,7 +49,8 @@ _CLIENTS: dict[Path, _Client] = {}
 
 
 class VectorIndex:
-    def __init__(self, library_folder: Path, server: str | None) -> None:
+    def __init__(self, library_folder: Path, server: str | None, ca_file: str = "") -> None:
+        self._ca_file = ca_file
         self._folder = library_folder / "chroma"
         self._lock = library_folder / CHROMA_LOCK
         self._server = server or ""
@@ -213,7 +214,7 @@ class VectorIndex:
             self._close_collection()
             if not self._server:
                 private_folder(self._folder / record.name)
-            self._client.collection = Collection(self._server or self._folder / record.name, record.name, create=create)
+            self._client.collection = Collection(self._server or self._folder / record.name, record.name, create=create, ca_file=self._ca_file)
             self._client.opened_at = (record.name, record.writes)
             # Closing touches Chroma's files, which must be recorded even if a script forgets to close.
             atexit.unregister(self.close)

@@ -95,7 +95,8 @@ def walk(start: str, root: str, patterns: Sequence[str], leave_out: Collection[s
                     # A link to a folder above is a loop, and following it would also leave the root.
                     folders.appendleft((path, rules))
             except OSError as error:
-                if os.path.lexists(path):
+                # In a folder that may be listed and not entered, nothing seems to exist.
+                if os.path.lexists(path) or not isinstance(error, FileNotFoundError):
                     listing.unreachable[path] = explain(error)
 
 

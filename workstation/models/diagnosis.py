@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field
 from workstation.core.errors import WorkstationError
 from workstation.core.scorers import Prompt
 from workstation.models.encoders import Encoders
-from workstation.models.language_model import OllamaModel
+from workstation.models.completions import ServedModel
+from workstation.models.ollama_host import OllamaHost
 from workstation.models.ollama_api import OllamaApi
 from workstation.models.profiles import ROLES, Role
 
@@ -18,6 +19,8 @@ from workstation.models.profiles import ROLES, Role
 TESTED_OLLAMA = (0, 24)
 # Below this a 400-token prompt takes 40 seconds, and a standard run has time for only a few.
 SLOW_PROMPT_RATE = 10.0
+# The tokens that a look-up has the model read anew, and write.
+A_LOOK_UP = 500, 25
 
 _PASSAGE = (
     "The harbour office opens at seven on weekdays and at nine on Saturdays. Boats of over twelve metres must book a "
@@ -94,10 +97,7 @@ def check_ollama(api: OllamaApi, started_here: bool) -> Iterator[Diagnosis]:
         yield Diagnosis("Ollama", "warning", detail, "Upgrade Ollama.")
     else:
         yield Diagnosis("Ollama", "ok", f"version {version}, {where}")
-    if not host.is_loopback:
-        how = "encrypted" if host.scheme == "https" else "unencrypted"
-        detail = f"Passages of your documents go to another machine, {host.name}, {how}."
-        yield Diagnosis("Ollama host", "warning", detail, "If that is not meant, unset OLLAMA_HOST or ollama_host.")
+    yield from check_host(host, "Ollama host", "OLLAMA_HOST or ollama_host")
     disabled = api.cloud_disabled()
     if disabled:
         yield Diagnosis("Ollama cloud", "ok", "switched off")
@@ -107,16 +107,25 @@ def check_ollama(api: OllamaApi, started_here: bool) -> Iterator[Diagnosis]:
         yield Diagnosis("Ollama cloud", "warning", detail, "Restart Ollama with OLLAMA_NO_CLOUD=1.")
 
 
-def check_model(model: OllamaModel, measure: bool) -> Diagnosis:
+def check_host(host: OllamaHost, subject: str, setting: str) -> Iterator[Diagnosis]:
+    if not host.is_loopback:
+        how = "encrypted" if host.scheme == "https" else "unencrypted"
+        detail = f"Passages of your documents go to another machine, {host.name}, {how}."
+        yield Diagnosis(subject, "warning", detail, f"If that is not meant, unset {setting}.")
+
+
+def check_model(model: ServedModel, measure: bool) -> Diagnosis:
     detail = f"{model.name}, with a window of {model.context} tokens"
     if not measure:
         return Diagnosis("language model", "ok", detail)
     model.warm()
-    # The number comes first, so that Ollama has none of the prompt in its cache.
+    # The number comes first, so that the server has none of the prompt in its cache.
     system = f'Check {time.time_ns() % 10**6}. Answer from the text in one sentence, as JSON: {{"answer": "..."}}'
     model.ask(Prompt(system, f"{_PASSAGE}\n\n{_QUESTION}", 80), _Answer)
     speed = model.speed
     detail += f"; reads {speed.prompt_rate:.0f} and writes {speed.output_rate:.1f} tokens a second"
+    look_up = A_LOOK_UP[0] / speed.prompt_rate + A_LOOK_UP[1] / speed.output_rate
+    detail += f", so a look-up waits about {max(look_up, 1):.0f} s for it"
     if speed.prompt_rate < SLOW_PROMPT_RATE:
         fix = "Close other programs, choose a smaller model, or use --no-llm."
         return Diagnosis("language model", "warning", f"{detail}. That is slow.", fix)

@@ -10,10 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding
 
+from workstation.core.errors import WorkstationError
+
 # Read once, at import. Without it ONNX Runtime reports to Microsoft.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-import onnxruntime
+try:
+    import onnxruntime
+except ImportError as error:
+    if os.name != "nt":
+        raise
+    fix = "Install Microsoft's Visual C++ Redistributable."
+    raise WorkstationError(f"ONNX Runtime cannot be loaded: {error}.", fix) from error
 
 Floats = NDArray[np.float32]
 

@@ -37,7 +37,7 @@ class EncoderSpec:
 @dataclass(frozen=True)
 class LanguageModelSpec:
     name: str
-    """What Ollama calls it."""
+    """What its server calls it."""
     source: str | None = None
     """A Hugging Face name, a safetensors folder or a GGUF file. With none, Ollama pulls `name`."""
     megabytes: int = within(0, 0)
@@ -50,6 +50,10 @@ class LanguageModelSpec:
     stop: tuple[str, ...] = ()
     tag: str | None = None
     """The same model in Ollama's library, for an Ollama that cannot import `source` from Hugging Face."""
+    server: str | None = None
+    """The address of an OpenAI-style server that runs it, in place of Ollama."""
+    key_env: str = "WORKSTATION_API_KEY"
+    """The variable that holds that server's key."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from workstation.research.planning import conclude, fall_back, plan, replan
 from workstation.research.reading import read
 from workstation.research.search import search
 from workstation.research.state import State
+from workstation.research.together import in_batches, read_together
 from workstation.runs import events
 from workstation.runs.events import Event, Stopped
 from workstation.runs.metrics import is_left_out
@@ -67,13 +68,13 @@ def _cycle(bench: Workbench, before: State, reach: Reach | None) -> Steps:
     budget.cycles += 1
     yield events.CycleStarted(budget.cycles, tuple(topics))
     state = (yield from reach.gather(bench, before, topics)) if reach else before
-    for topic in topics:
+    for batch in in_batches(bench, [state[topic] for topic in topics]):
         wait_out_a_pause(bench)
-        if topic != topics[0] and (bench.steering.stopping.is_set() or budget.exhausted()):
+        if batch[0] != topics[0] and (bench.steering.stopping.is_set() or budget.exhausted()):
             break
-        work = search(bench, state, state[topic])
+        works = [search(bench, state, state[topic]) for topic in batch]
         yield from bench.outbox.drain()
-        state = yield from read(bench, state, work)
+        state = yield from read_together(bench, state, works)
         yield from bench.outbox.drain()
     state, claims = _tell_what_is_new(bench, replan(bench, state))
     leads = sum(len(work.leads) for work in state.works) - sum(len(work.leads) for work in before.works)

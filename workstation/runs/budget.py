@@ -1,5 +1,6 @@
 """What a run may spend, and what it has spent."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -51,7 +52,7 @@ class Budget:
     def __init__(self, limits: Limits, clock: Callable[[], float] = time.monotonic) -> None:
         self.limits = limits
         self.cycles = self.queries = self.sources = self.llm_calls = self.prompt_tokens = self.output_tokens = 0
-        self._clock = clock
+        self._clock, self._adding = clock, threading.Lock()
         self._start = clock()
 
     @property
@@ -94,12 +95,13 @@ class Budget:
         return Usage(self.cycles, self.queries, self.llm_calls, *tokens, round(self.seconds, 2))
 
     def add(self, usage: Usage) -> None:
-        """What a part of the run has spent, under a budget of its own."""
-        self.cycles += usage.cycles
-        self.queries += usage.queries
-        self.llm_calls += usage.llm_calls
-        self.prompt_tokens += usage.prompt_tokens
-        self.output_tokens += usage.output_tokens
+        """What a call or a part of the run has spent. Any thread may tell."""
+        with self._adding:
+            self.cycles += usage.cycles
+            self.queries += usage.queries
+            self.llm_calls += usage.llm_calls
+            self.prompt_tokens += usage.prompt_tokens
+            self.output_tokens += usage.output_tokens
 
     def left(self) -> Limits:
         limits = self.limits

@@ -44,6 +44,7 @@ _READY: dict[Kind, dict[str, Any]] = {
             "action": "query",
             "list": "search",
             "srsearch": "{query}",
+            "srwhat": "text",
             "srlimit": "{limit}",
             "sroffset": "{cursor}",
             "format": "json",

@@ -12,6 +12,7 @@ from typing import Any
 from ingest import document as parsed
 from ingest.rows import write_row
 from workstation.core.settings.sources import SourceSettings
+from workstation.store.database import read_only_uri
 from workstation.sources.aggregate import Aggregate, Column, Table, build_statement
 from workstation.sources.reading import snapshots
 from workstation.sources.row_search import bound, matching_rows, shown_columns, word_tests
@@ -102,7 +103,7 @@ class Database:
             raise SourceFailed(f"has no file at {self._path}")
         limited = deadline.within(self._settings.seconds)
         try:
-            uri = f"{self._path.as_uri()}?mode=ro"
+            uri = read_only_uri(self._path)
             with closing(sqlite3.connect(uri, max(limited.left, 0), uri=True, isolation_level=None)) as connection:
                 connection.text_factory = lambda data: data.decode("utf-8", "replace")
                 connection.set_progress_handler(lambda: limited.over, 20_000)

@@ -15,6 +15,7 @@ from urllib.parse import quote, quote_plus
 
 import httpx
 
+from workstation.core.certificates import certificates
 from workstation.core.errors import Cancelled
 from workstation.core.plain import one_line
 from workstation.core.settings.sources import NetworkSettings
@@ -25,7 +26,7 @@ from workstation.sources.log import Exchange, Log
 from workstation.sources.parallel import sleep
 from workstation.sources.robots import AGENT, Robots, parse_robots
 from workstation.sources.source import Deadline, SourceFailed
-from workstation.sources.wire import Received, Unreachable, certificates, exchange
+from workstation.sources.wire import Received, Unreachable, exchange
 
 Value = TypeVar("Value")
 

@@ -22,6 +22,7 @@ from workstation.sources.cache import Reply
 from workstation.sources.gate import BadStatus, Call, Gate, Permit
 from workstation.sources.json_paths import as_text, json_of, pick, text_at
 from workstation.sources.pages import Pages
+from workstation.library.words import STOP_WORDS
 from workstation.sources.reading import snapshots
 from workstation.sources.source import Deadline, Found, Snapshot, SourceFailed
 
@@ -41,12 +42,18 @@ class JsonApi:
         if self._settings.kind == "openalex":
             # Its search reads these as wildcards and operators.
             query = " ".join(re.sub(r'[?*~|!"(),]', " ", query).split())
+        elif self._settings.kind == "mediawiki":
+            # Its search wants every word.
+            query = " ".join(word for word in re.findall(r"\w+", query) if word.casefold() not in STOP_WORDS) or query
         try:
             results = self._results(query, deadline, private)
         except BadStatus as failure:
             if failure.status in (401, 403):
                 variable = self._settings.key_env
                 fix = f"check the key in {variable}" if variable else "if it wants a key, set key_env"
+                raise SourceFailed(f"{failure}: {fix}") from failure
+            if failure.status == 429 and self._settings.kind == "openalex":
+                fix = f"its daily allowance is spent; a key in {self._settings.key_env} raises it"
                 raise SourceFailed(f"{failure}: {fix}") from failure
             raise
         readers = {name: partial(self._read, result, private, at) for name, (result, at) in results.items()}

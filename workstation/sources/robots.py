@@ -19,7 +19,7 @@ class Robots:
     def allows(self, path: str) -> bool:
         """`path` includes the query."""
         path = unquote(path)
-        matching = ((len(pattern), allowed) for pattern, allowed in self.rules if _matches(pattern, path))
+        matching = ((len(unquote(pattern)), allowed) for pattern, allowed in self.rules if _matches(pattern, path))
         return max(matching, default=(0, True))[1]
 
 
@@ -35,11 +35,12 @@ def parse_robots(data: bytes) -> Robots:
                 agents.add(agent)
                 groups.setdefault(agent, [])
         elif name in ("allow", "disallow", "crawl-delay"):
-            in_rules = True
+            # Only a rule ends a run of agents.
+            in_rules = in_rules or name != "crawl-delay"
             for agent in agents:
                 groups[agent].append((name, value))
     ours = groups.get(AGENT, groups.get("*", []))
-    rules = tuple((unquote(value), name == "allow") for name, value in ours if value and name != "crawl-delay")
+    rules = tuple((value, name == "allow") for name, value in ours if value and name != "crawl-delay")
     return Robots(rules, max((_seconds(value) for name, value in ours if name == "crawl-delay"), default=0.0))
 
 
@@ -51,7 +52,8 @@ def _seconds(value: str) -> float:
 
 
 def _matches(pattern: str, path: str) -> bool:
-    first, *others = (pattern[:-1] if pattern.endswith("$") else pattern + "*").split("*")
+    # Split first: "%2A" is a star in a name, and no wildcard.
+    first, *others = map(unquote, (pattern[:-1] if pattern.endswith("$") else pattern + "*").split("*"))
     if not others or not path.startswith(first):
         return path == first
     at = len(first)

@@ -13,6 +13,7 @@ from typing import Any
 
 import httpx
 
+from workstation.core.certificates import certificates
 from workstation.core.errors import SettingsError
 from workstation.core.plain import one_line
 from workstation.core.settings.sources import NetworkSettings
@@ -62,20 +63,6 @@ def exchange(request: httpx.Request, address: str | None, settings: NetworkSetti
     # A reply without a length ends when its connection does, and so looks whole after being cut off.
     deadline.check()
     return Received(response.status_code, response.headers, body)
-
-
-@cache
-def certificates(ca_file: str) -> ssl.SSLContext:
-    context = httpx.create_ssl_context(trust_env=False)
-    context.load_default_certs()
-    if ca_file:
-        try:
-            context.load_verify_locations(ca_file)
-        except OSError as error:
-            raise SettingsError(
-                f"network.ca_file, {ca_file}, cannot be read as certificates.", "Give a PEM file's full path."
-            ) from error
-    return context
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from workstation.core.errors import WorkstationError
 
@@ -40,11 +40,14 @@ class Connection(sqlite3.Connection):
 
     path: Path
     lock: threading.RLock
+    is_read_only = False
 
 
 def connect(path: Path, migrations: Sequence[Migration]) -> Connection:
     """Opens or creates the file, in autocommit mode, and applies the migrations that it lacks."""
     with storage_errors(path):
+        if path.exists() and not is_writable(path):
+            return _connect_to_read(path, migrations)
         private_folder(path.parent)
         if not path.exists():
             # SQLite gives the journal the permissions of this file. Closing a descriptor drops the process's
@@ -60,6 +63,32 @@ def connect(path: Path, migrations: Sequence[Migration]) -> Connection:
             connection.close()
             raise
     return connection
+
+
+def is_writable(path: Path) -> bool:
+    """Whether the file can be written or made, with its journal beside it."""
+    folder = next(one for one in path.parents if one.exists())
+    return os.access(folder, os.W_OK) and (not path.exists() or os.access(path, os.W_OK))
+
+
+def _connect_to_read(path: Path, migrations: Sequence[Migration]) -> Connection:
+    # With no log beside it nobody has it open, and SQLite must be told so, or it would try to make one.
+    has_log = path.with_name(f"{path.name}-wal").exists()
+    connection = _open(path, read_only_uri(path) + "&immutable=1" * (not has_log))
+    connection.is_read_only = True
+    try:
+        if _version(connection, migrations) < len(migrations):
+            raise _cannot_write(path, "it is of an earlier format, and cannot be written to bring it up to date")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def read_only_uri(path: PurePath) -> str:
+    """SQLite takes no host in an address, so that of a Windows share goes into its path."""
+    uri = path.as_uri()
+    return f"{uri if uri.startswith('file:///') else uri.replace('file:', 'file://', 1)}?mode=ro"
 
 
 def connect_in_memory(migrations: Sequence[Migration]) -> Connection:
@@ -166,10 +195,10 @@ def _cannot_write(path: Path, cause: str) -> StorageError:
     )
 
 
-def _open(path: Path) -> Connection:
+def _open(path: Path, uri: str = "") -> Connection:
     # Python's statement cache is not safe when threads share a connection.
     connection = sqlite3.connect(
-        path, BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=Connection, cached_statements=0
+        uri or path, BUSY_SECONDS, uri=bool(uri), isolation_level=None, check_same_thread=False, factory=Connection, cached_statements=0
     )
     connection.path, connection.lock = path, threading.RLock()
     # SQLite's own `lower` knows only ASCII.

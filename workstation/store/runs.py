@@ -2,14 +2,14 @@
 
 import os
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from workstation.core.errors import WorkstationError
-from workstation.store.database import Connection, Migration, connect, connect_in_memory, empty_journal, transaction
+from workstation.store.database import Connection, Migration, connect, connect_in_memory, empty_journal, is_writable, transaction
 
 MIGRATIONS = (
     Migration(
@@ -154,6 +154,17 @@ class RunStore:
         spans = ((path, path.rstrip(os.sep) + os.sep, path.rstrip(os.sep) + chr(ord(os.sep) + 1)) for path in paths)
         rows = (row for span in spans for row in self._read(sql, *map(os.fsencode, span)))
         return sorted({str(run) for (run,) in rows})
+
+    def follow_renames(self, renamed: Mapping[str, str]) -> None:
+        """A run that quotes a file is also found by the file's new name. `renamed` leads from that to the old."""
+        if renamed and self.path.exists():
+            with transaction(self._connection) as db:
+                rows = [(os.fsencode(new), os.fsencode(old)) for new, old in renamed.items()]
+                db.executemany("INSERT OR IGNORE INTO quoted SELECT ?, run FROM quoted WHERE path = ?", rows)
+
+    @property
+    def can_keep(self) -> bool:
+        return (self._open is not None and self._open.path != self.path) or is_writable(self.path)
 
     def delete(self, run: str) -> None:
         self._write("DELETE FROM runs WHERE id = ?", run)

@@ -21,6 +21,7 @@ ENVIRONMENT = {
     "OLLAMA_HOST": "models.ollama_host",
     "WORKSTATION_PROFILE": "models.profile",
     "WORKSTATION_MODEL": "models.model",
+    "WORKSTATION_SERVER": "models.server",
     "WORKSTATION_MODELS": "models.folder",
     "WORKSTATION_SCORE_CACHE": "models.score_cache",
     "WORKSTATION_LIBRARY": "library.name",

@@ -16,6 +16,10 @@ class ModelSettings:
     """False runs without a language model."""
     ollama_host: str | None = None
     """Written as for `OLLAMA_HOST`."""
+    server: str | None = None
+    """An OpenAI-style server to use in place of Ollama. `model` is then one of its models."""
+    parallel: int = within(1, 1, 64)
+    """How many requests the language model's server is sent at once."""
     timeout: float = within(300.0, 1)
     """The most seconds that one call to the language model may take, loading it included."""
     folder: str | None = None

@@ -9,6 +9,7 @@ from workstation.research import agenda
 from workstation.research.bench import Workbench
 from workstation.research.loop import research
 from workstation.research.state import State
+from workstation.research.together import to_its_end
 from workstation.runs.events import Notice
 from workstation.runs.journal import Journal
 from workstation.runs.table import Cell
@@ -29,14 +30,10 @@ def ask_of(table: Workbench, shelf: Shelf, question: str) -> Cell:
     settings = replace(table.settings, research=own)
     bench = replace(table, shelf=shelf, settings=settings, model=table.caller.model, journal=Journal())
     bench.caller.failures = table.caller.failures
-    steps = research(bench, question)
-    try:
-        while True:
-            if isinstance(event := next(steps), Notice):
-                table.outbox.emit(event)
-    except StopIteration as done:
-        state, _ = done.value
-    table.caller.model, table.caller.failures = bench.caller.model, bench.caller.failures
+    state, _ = to_its_end(research(bench, question), lambda event: isinstance(event, Notice) and table.outbox.emit(event))
+    table.caller.failures = bench.caller.failures
+    if bench.caller.model is None:
+        table.caller.model = None
     table.budget.add(bench.budget.usage())
     return Cell() if table.steering.stopping.is_set() else _cell(bench, state)
 

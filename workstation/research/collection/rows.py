@@ -9,6 +9,7 @@ from workstation.core.documents import Document
 from workstation.research.bench import Workbench
 from workstation.research.collection.cells import ask_of
 from workstation.research.commands import wait_out_a_pause
+from workstation.research.together import each, width_of
 from workstation.runs.events import Event, RowDone, TablePlanned
 from workstation.runs.journal import Journal
 from workstation.runs.table import Cell, Row
@@ -28,28 +29,30 @@ def fill(
 ) -> Generator[Event, None, list[Row]]:
     """Every row. Those that the user did not wait for have cells that are not asked."""
     rows, journal = _blank_rows(bench, len(questions)), bench.journal
-    keys = [[("cell", one, row.document.version, row.document.part) for one in questions] for row in rows]
-    left = sum(not (journal.has(key) or earlier.has(key)) for own in keys for key in own)
-    yield TablePlanned(tuple(questions), len(rows), left)
-    asked, seconds = 0, 0.0
+    asks = [(row.document, question) for row in rows for question in questions]
+    new = [one for one in asks if not (journal.has(_key(*one)) or earlier.has(_key(*one)))]
+    yield TablePlanned(tuple(questions), len(rows), len(new))
+    answers = each(lambda one: ask_of(bench, shelf_of(one[0]), one[1]), new, width_of(bench))
+    waiting, began = {_key(*one) for one in new}, bench.budget.seconds
     for n, row in enumerate(rows):
         cells = []
-        for question, key in zip(questions, keys[n], strict=True):
+        for key in (_key(row.document, question) for question in questions):
             wait_out_a_pause(bench)
-            kept, began = journal.recall(key, _Kept) or earlier.recall(key, _Kept), bench.budget.seconds
-            cell = _moved(kept.cell, row.document) if kept else ask_of(bench, shelf_of(row.document), question)
-            if not kept:
-                asked, seconds = asked + 1, seconds + bench.budget.seconds - began
+            kept = None if key in waiting else journal.recall(key, _Kept) or earlier.recall(key, _Kept)
+            cells.append(cell := _moved(kept.cell, row.document) if kept else next(answers))
+            waiting.discard(key)
             if cell.status != "not_asked" and not journal.has(key):
                 journal.record(key, _Kept, _Kept(cell, row.document))
-            cells.append(cell)
             yield from bench.outbox.drain()
-        rows[n] = replace(row, cells=tuple(cells))
+        rows[n], asked = replace(row, cells=tuple(cells)), len(new) - len(waiting)
         if not bench.steering.stopping.is_set():
-            yield RowDone(
-                rows[n], n + 1, len(rows), round(seconds / asked * max(left - asked, 0), 1) if asked else None
-            )
+            left = round((bench.budget.seconds - began) / asked * len(waiting), 1) if asked else None
+            yield RowDone(rows[n], n + 1, len(rows), left)
     return rows
+
+
+def _key(document: Document, question: str) -> tuple[str | None, ...]:
+    return "cell", question, document.version, document.part
 
 
 def _blank_rows(bench: Workbench, width: int) -> list[Row]:

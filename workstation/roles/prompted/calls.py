@@ -9,7 +9,7 @@ from typing import Literal
 
 from workstation.core.errors import Cancelled, ModelFailed, ModelUnreachable
 from workstation.core.scorers import LanguageModel, Prompt, Reply, Said, Shape
-from workstation.runs.budget import Budget
+from workstation.runs.budget import Budget, Usage
 from workstation.runs.events import ModelCalled
 from workstation.runs.journal import Journal
 from workstation.runs.outbox import Outbox
@@ -98,9 +98,7 @@ class Caller:
             return None
         self.journal.record(("said", prompt), _Kept, kept)
         self.outbox.emit(kept.call)
-        self.budget.llm_calls += 1
-        self.budget.prompt_tokens += kept.call.prompt_tokens
-        self.budget.output_tokens += kept.call.output_tokens
+        self.budget.add(Usage(0, 0, 1, kept.call.prompt_tokens, kept.call.output_tokens))
         return kept.said
 
     def _call(
@@ -134,5 +132,6 @@ class Caller:
         return "too few tokens were left" if tokens > self.budget.tokens_left else None
 
     def _give_up(self, error: ModelFailed) -> None:
-        name, self.model = self.model.name if self.model else "", None
-        self.outbox.notice(f"The model {name} failed, and the built-in roles finished the run. {error}")
+        model, self.model = self.model, None
+        if model:
+            self.outbox.notice(f"The model {model.name} failed, and the built-in roles finished the run. {error}")
