@@ -25,9 +25,11 @@ def said(checkup, subject):
 def test_a_sound_installation_is_measured(stand_in):
     stand_in.add(DEFAULT)
     stand_in.replies.extend([[{"done": True}], says('{"answer": "Twenty."}', prompt_tokens=120)])
+    stand_in.replies.extend([says("No")] * 20)
     checkup = doctor(measure=True)
     assert checkup.ok
     assert "reads 20 and writes 5.0 tokens a second" in said(checkup, "language model")
+    assert said(checkup, "its roles").startswith("warning: Planner 0 of 2, Reader 0 of 3")
     assert "passages a second" in said(checkup, "entailment")
     assert said(checkup, "OCR").startswith("ok")
     assert said(checkup, "Ollama").startswith("ok: version 0.24.0")

@@ -149,7 +149,7 @@ def test_mediawiki_is_sent_keywords_for_the_whole_text(network, server):
 
 
 def test_openalex_names_its_key_when_the_allowance_is_spent(network, server):
-    server.routes["/works"] = status(429)
+    server.routes["/works"] = (429, {}, b"")
     with pytest.raises(SourceFailed, match="OPENALEX_API_KEY"):
         search(network().source("openalex", url=f"{server.url}/works"))
 

@@ -100,8 +100,8 @@ class ServedModel(ABC):
         return self._call(prompt, shape.model_json_schema(), take, seconds, cancel, on_text)
 
     def say(self, prompt: Prompt, *, seconds: float | None = None, cancel: Event | None = None) -> Reply[Said]:
-        def take(said: Said, _: End) -> Said:
-            if not said.text and not said.first:
+        def take(said: Said, end: End) -> Said:
+            if not said.text and not end.tokens[1]:
                 raise ModelFailed("The language model's reply was empty.")
             return replace(said, text=without_thinking(said.text).strip())
 
