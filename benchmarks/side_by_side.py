@@ -1,6 +1,6 @@
 """A table with each value of `models.parallel`, against a stand-in server that takes a fixed time for each request.
 
-    python -m benchmarks.side_by_side FOLDER QUESTION… [--delay SECONDS]
+python -m benchmarks.side_by_side FOLDER QUESTION… [--delay SECONDS]
 """
 
 import argparse
@@ -27,7 +27,8 @@ def main() -> None:
                 workstation.models.encoders.warm("entailment", "generator")
                 usage = workstation.table(arguments.questions, within=arguments.folder).usage
             seconds[width] = usage.seconds
-            print(f"{width} at once: {usage.llm_calls} calls, {usage.seconds:.1f} s, {seconds[1] / usage.seconds:.1f} times as fast")
+            gain = seconds[1] / usage.seconds
+            print(f"{width} at once: {usage.llm_calls} calls, {usage.seconds:.1f} s, {gain:.1f} times as fast")
     server.close()
 
 

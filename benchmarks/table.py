@@ -32,10 +32,16 @@ def measured(home: Path, folder: Path, questions: list[str], as_table: bool) -> 
             table = workstation.table(questions, within=folder).table
             assert table
             rows = [(one.name, row.cells) for row in table.rows for one in (row.document, *row.copies)]
-            answers = {(name, asked): cell.answer for name, cells in rows for asked, cell in zip(questions, cells, strict=True)}
+            answers = {
+                (name, asked): cell.answer for name, cells in rows for asked, cell in zip(questions, cells, strict=True)
+            }
         else:
             files = sorted(one for one in folder.rglob("*") if one.is_file())
-            answers = {(one.name, asked): workstation.research(asked, within=one).answer for one in files for asked in questions}
+            answers = {
+                (one.name, asked): workstation.research(asked, within=one).answer
+                for one in files
+                for asked in questions
+            }
         return answers, time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
@@ -62,7 +68,10 @@ def main() -> None:
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 answers, seconds, memory = process.submit(measured, home, folder, questions, as_table).result()
             right = [answers[key] == answer for key, answer in expected.items() if key in answers]
-            print(f"{name:16}{len(answers):8}{seconds:10.1f}{memory:8.0f}{f'{sum(right)} of {len(right)}':>12}", flush=True)
+            print(
+                f"{name:16}{len(answers):8}{seconds:10.1f}{memory:8.0f}{f'{sum(right)} of {len(right)}':>12}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -36,7 +36,13 @@ async def test_a_client_uses_a_library_that_another_process_has_open(home, tmp_p
                 result = await client.call_tool(tool, arguments, progress_callback=on_progress)
                 return result.content[0].text if result.is_error else result.structured_content
 
-            assert [tool.name for tool in (await client.list_tools()).tools] == ["search", "research", "check", "table", "documents"]
+            assert [tool.name for tool in (await client.list_tools()).tools] == [
+                "search",
+                "research",
+                "check",
+                "table",
+                "documents",
+            ]
             assert "workstation add" in await call("search", query="ferry")
 
             station.add(tmp_path)
@@ -51,7 +57,9 @@ async def test_a_client_uses_a_library_that_another_process_has_open(home, tmp_p
             assert len((await call("search", query="pier", path="ferry.md"))["hits"]) == 1
             table = await call("table", columns=["When was the north pier built?"], path="pier.md")
             assert table["rows"][0]["cells"][0]["answer"] == "1911"
-            assert [one["path"] for one in (await call("documents", words="pier"))["documents"]] == [table["rows"][0]["path"]]
+            assert [one["path"] for one in (await call("documents", words="pier"))["documents"]] == [
+                table["rows"][0]["path"]
+            ]
             assert "The question is empty" in await call("research", question=" ")
             assert "No document passes" in await call("search", query="test", path=__file__)
             assert station.search("boat")[0].passage.text == FERRY

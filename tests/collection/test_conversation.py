@@ -16,7 +16,8 @@ FILES = {
     "The purser, Orla Keane, decided how much leave contractors got in 2024.\n\n"
     "In 2023 contractors got 9 days of leave.\n",
     "gate.md": "# The yard\n\nThe north gate closes at 6 pm.\n",
-    "dunmore.md": "# Dunmore Marine\n\nThe contract with Dunmore Marine lasts three years. Its account manager is Una Rudd.\n",
+    "dunmore.md": "# Dunmore Marine\n\nThe contract with Dunmore Marine lasts three years. "
+    "Its account manager is Una Rudd.\n",
 }
 FIRST = "How many days of leave did employees get in 2024?"
 
@@ -62,7 +63,12 @@ def test_the_sources_tell_whether_the_subject_has_changed(open_station, folder, 
 @pytest.mark.parametrize(
     ("before", "answer", "asked", "question"),
     [
-        ("Who signed the Portlairg lease?", "Orla Keane", "And when does it end?", "When does the Portlairg lease end?"),
+        (
+            "Who signed the Portlairg lease?",
+            "Orla Keane",
+            "And when does it end?",
+            "When does the Portlairg lease end?",
+        ),
         ("Who founded Dunmore Marine?", "Orla Keane", "And when does it close?", "When does Dunmore Marine close?"),
         ("Who founded Dunmore Marine?", "Orla Keane", "when?", "When was it that Orla Keane founded Dunmore Marine?"),
         ("Can I park in the yard?", "No", "why not?", "Why can't I park in the yard?"),

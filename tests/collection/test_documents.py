@@ -10,7 +10,9 @@ from workstation.text.questions import parse_question
 
 def test_documents_are_listed_with_their_successors_and_filtered_by_words(leases):
     def listed(*words):
-        return json.loads(CliRunner().invoke(app, ["documents", *words, "--in", str(leases), "--json"]).stdout)["documents"]
+        return json.loads(CliRunner().invoke(app, ["documents", *words, "--in", str(leases), "--json"]).stdout)[
+            "documents"
+        ]
 
     assert len(listed()) == 7
     old, new = listed("lease", "BAR")
@@ -34,7 +36,9 @@ def test_the_catalogue_answers_for_the_documents_themselves(open_station, leases
 
 
 def test_a_page_is_named_for_each_mention(open_station, tmp_path):
-    (tmp_path / "pump.txt").write_text("The pump.\n\fValve KX-20 is blue.\n\fIt runs for 30 hours.\n\fShut KX-20 first.\n")
+    (tmp_path / "pump.txt").write_text(
+        "The pump.\n\fValve KX-20 is blue.\n\fIt runs for 30 hours.\n\fShut KX-20 first.\n"
+    )
     station = open_station()
     assert station.research("On which page is KX-20 mentioned?", within=tmp_path).answer == "page 2; page 4"
     assert station.documents(within=tmp_path)[0].pages == 4

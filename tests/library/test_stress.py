@@ -48,7 +48,9 @@ def test_a_folder_that_is_renamed_and_added_again_is_there_once(libraries, docs,
     changes = libraries.add([docs.parent / added], vectors=False)
     assert (changes.added, changes.renamed, changes.removed) == (0, 2, 1) and str(docs) in changes.notices[0]
     assert paths(libraries) == [str(new / "deep/ferry.md"), str(new / "pier.md")]
-    assert [one.path for one in libraries.status().folders] == [str(docs.parent / added)] and not libraries.sync().skipped
+    assert [one.path for one in libraries.status().folders] == [
+        str(docs.parent / added)
+    ] and not libraries.sync().skipped
 
 
 @pytest.mark.parametrize("mode", [0o644, 0o444])
@@ -68,7 +70,9 @@ def test_a_folder_that_can_be_listed_but_not_entered_keeps_its_documents(librari
 def test_a_damaged_record_is_named_and_read_again(libraries, docs, home, table, column):
     libraries.add([write(docs, FILES)], vectors=False)
     with closing(sqlite3.connect(folder_of(home) / "library.db")) as connection, connection:
-        connection.execute(f"UPDATE {table} SET {column} = substr({column}, 1, 4) WHERE id = (SELECT max(id) FROM {table})")
+        connection.execute(
+            f"UPDATE {table} SET {column} = substr({column}, 1, 4) WHERE id = (SELECT max(id) FROM {table})"
+        )
     assert [one.path for one in libraries.status().skipped] == [str(docs / "pier.md")]
     with pytest.raises(WorkstationError, match=r"pier\.md has a damaged record"):
         libraries.search("pier", keywords_only=True)
@@ -88,7 +92,9 @@ def test_a_library_on_a_read_only_disk_is_searched_and_asked(open_station, docs,
     def on_it(*words):
         mounted = 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && exec "$@"'
         command = ["unshare", "--mount", "--map-root-user", "sh", "-c", mounted, archive, *COMMAND, *words]
-        return subprocess.run(command, capture_output=True, text=True, env=os.environ | {"WORKSTATION_HOME": str(archive)})
+        return subprocess.run(
+            command, capture_output=True, text=True, env=os.environ | {"WORKSTATION_HOME": str(archive)}
+        )
 
     assert "1911" in json.loads(on_it("search", "jetty", "--json").stdout)["hits"][0]["text"]
     asked = on_it("ask", "When was the north pier built?", "--no-llm", "--json")
@@ -107,7 +113,9 @@ def test_a_database_on_a_windows_share_has_an_address_without_a_host():
 def test_a_full_disk_bytes_that_are_no_text_and_an_early_interrupt_give_no_traceback():
     with open("/dev/full", "w") as full:
         done = subprocess.run([*COMMAND, "status"], stdout=full, stderr=subprocess.PIPE, text=True)
-    assert done.returncode == 1 and done.stderr.splitlines() == ["Error: Cannot write the output: the disk is full. Free some space."]
+    assert done.returncode == 1 and done.stderr.splitlines() == [
+        "Error: Cannot write the output: the disk is full. Free some space."
+    ]
     for words in (["ask", b"K\xfcndigung?"], ["runs", b"\xff"], ["search", "x", b"--library=\xff"]):
         done = subprocess.run([*COMMAND, *words], capture_output=True, text=True)
         assert done.returncode == 2 and "is not UTF-8" in done.stderr

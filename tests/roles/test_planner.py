@@ -1,5 +1,4 @@
 import threading
-from types import SimpleNamespace
 
 import pytest
 
@@ -153,8 +152,6 @@ def test_a_chain_may_be_told_in_two_sentences_and_point_back_in_words(plan):
     model = ScriptedModel(chain="Who refitted the ferry? What is the yard's address?")
     step = plan("A yard refitted the ferry last winter. What's their address?", model)
     assert [part.text for part in step.parts] == ["Who refitted the ferry?", "What is the yard's address (#1)?"]
-
-
 
 
 @pytest.mark.parametrize("text", ["Ardle's new crane - is it insured?", "Who coached Eire's first Olympic rower?"])

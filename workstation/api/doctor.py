@@ -17,15 +17,22 @@ from ingest import ocr
 from ingest.document import Unreadable
 from ingest.formats.legacy import find_libreoffice
 from workstation.api.hosts import Host, list_hosts
+from workstation.core.certificates import certificates
 from workstation.core.errors import ModelFailed, SettingsError, WorkstationError
 from workstation.core.progress import OnProgress, Progress
+from workstation.core.scorers import LanguageModel
 from workstation.core.settings.load import Settings
 from workstation.library import status
 from workstation.library.library import FILE, Library
-from workstation.models.diagnosis import Diagnosis, check_encoders, check_generator, check_host, check_model, check_ollama
+from workstation.models.diagnosis import (
+    Diagnosis,
+    check_encoders,
+    check_generator,
+    check_host,
+    check_model,
+    check_ollama,
+)
 from workstation.roles.prompted.trials import try_roles
-from workstation.core.scorers import LanguageModel
-from workstation.core.certificates import certificates
 
 if TYPE_CHECKING:
     from workstation.api.models import Models

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from workstation.api.sources import possible_destinations
 from workstation.core.settings.load import Settings
-from workstation.models.ollama_host import OllamaHost, parse_host
+from workstation.models.ollama_host import OllamaHost
 from workstation.models.profiles import is_hub_name
 
 if TYPE_CHECKING:

@@ -21,8 +21,8 @@ from workstation.models.profiles import ROLES, LanguageModelSpec, Profile, is_hu
 if TYPE_CHECKING:
     from workstation.api.doctor import Checkup
     from workstation.models.completions import ServedModel
-    from workstation.models.server_model import ServerApi
     from workstation.models.ollama_server import OllamaServer
+    from workstation.models.server_model import ServerApi
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,8 +201,10 @@ class Models:
         with self._lock:
             server, self._server, self._model = self._server, None, None
             served, self._served = self._served, None
-        for one in filter(None, (server, served)):
-            one.close()
+        if server:
+            server.close()
+        if served:
+            served.close()
         if "encoders" in vars(self):
             self.encoders.close()
 
@@ -257,7 +259,6 @@ class Models:
 
     def _open(self, spec: LanguageModelSpec) -> ServedModel:
         from workstation.models.language_model import open_model, refuse_cloud
-
         from workstation.models.server_model import open_served
 
         refuse_cloud(spec.name)

@@ -49,7 +49,9 @@ def setup(
 
 
 def doctor(
-    quick: Annotated[bool, Option("--quick", help="Do not time the models, nor try the language model's roles.")] = False,
+    quick: Annotated[
+        bool, Option("--quick", help="Do not time the models, nor try the language model's roles.")
+    ] = False,
     profile: Profile = None,
     model: Model = None,
     server: Server = None,

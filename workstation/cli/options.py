@@ -39,7 +39,11 @@ def existing(within: Path | None) -> Path | None:
 
 
 def open_workstation(
-    library: str | None = None, profile: str | None = None, model: str | None = None, no_llm: bool = False, server: str | None = None
+    library: str | None = None,
+    profile: str | None = None,
+    model: str | None = None,
+    no_llm: bool = False,
+    server: str | None = None,
 ) -> Workstation:
     from workstation.api import Workstation
 

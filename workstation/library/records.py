@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from ingest.document import Metadata, Place
 from workstation.core.documents import Document, Passage
-from workstation.library.schema import ORDINAL_BITS
 from workstation.library.paths import UNDER, bounds
+from workstation.library.schema import ORDINAL_BITS
 from workstation.store.database import DamagedFile
 
 Value = TypeVar("Value")
@@ -93,7 +93,9 @@ def load_documents(connection: Connection, identity: str, numbers: Iterable[int]
         f"SELECT documents.id, sha256, meta, path, part FROM documents JOIN files ON files.id = file {where}"
     )
     return {
-        number: Document(f"{identity}-{number}", version, of_file(os.fsdecode(path), load_meta, meta), os.fsdecode(path), part=part)
+        number: Document(
+            f"{identity}-{number}", version, of_file(os.fsdecode(path), load_meta, meta), os.fsdecode(path), part=part
+        )
         for number, version, meta, path, part in rows
     }
 
@@ -101,4 +103,6 @@ def load_documents(connection: Connection, identity: str, numbers: Iterable[int]
 def to_passage(row: tuple[Any, ...], documents: dict[int, Document]) -> Passage:
     number, start, role, table, caption, place, text = row
     document = documents[number >> ORDINAL_BITS]
-    return Passage(document, start, start + len(text), text, of_file(document.location, load_place, place), role, table, caption)
+    return Passage(
+        document, start, start + len(text), text, of_file(document.location, load_place, place), role, table, caption
+    )

@@ -92,7 +92,9 @@ def describe(library: Library) -> dict[str, Any]:
             "missing_vectors": count_waiting(connection),
             "formats": tuple(Counter({row[0]: row[1] for row in formats}).most_common()),
             "embedder": state.embedder,
-            "index_current": not state.last_vector or library.reader.is_read_only or library.index.is_current(connection),
+            "index_current": not state.last_vector
+            or library.reader.is_read_only
+            or library.index.is_current(connection),
             "bytes": _bytes(library.folder),
             "skipped": tuple(Note(*item) for item in sorted(skipped.items())),
             "warnings": tuple(

@@ -81,7 +81,9 @@ def carry_out(library: Library, plan: Plan, job: Job) -> Changes:
     to_read = set(plan.read)
     job.on_renames(plan.renamed)
     changes.notices += [f"The folder or file {one} has moved, and is followed in its new place." for one in plan.moved]
-    changes.notices += [f"The record of {one} was damaged, so it was read again." for one in sorted(plan.damaged & to_read)]
+    changes.notices += [
+        f"The record of {one} was damaged, so it was read again." for one in sorted(plan.damaged & to_read)
+    ]
     with transaction(connection):
         for path in plan.restamp:
             catalogue.restamp_file(connection, path, path, files[path])

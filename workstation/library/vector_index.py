@@ -214,7 +214,9 @@ class VectorIndex:
             self._close_collection()
             if not self._server:
                 private_folder(self._folder / record.name)
-            self._client.collection = Collection(self._server or self._folder / record.name, record.name, create=create, ca_file=self._ca_file)
+            self._client.collection = Collection(
+                self._server or self._folder / record.name, record.name, create=create, ca_file=self._ca_file
+            )
             self._client.opened_at = (record.name, record.writes)
             # Closing touches Chroma's files, which must be recorded even if a script forgets to close.
             atexit.unregister(self.close)

@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field
 
 from workstation.core.errors import WorkstationError
 from workstation.core.scorers import Prompt
-from workstation.models.encoders import Encoders
 from workstation.models.completions import ServedModel
-from workstation.models.ollama_host import OllamaHost
+from workstation.models.encoders import Encoders
 from workstation.models.ollama_api import OllamaApi
+from workstation.models.ollama_host import OllamaHost
 from workstation.models.profiles import ROLES, Role
 
 # The oldest that the tests run against.

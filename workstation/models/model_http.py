@@ -114,7 +114,9 @@ class ModelHttp(ABC):
     def _client(self, seconds: float | None) -> Iterator[httpx.Client]:
         timeout = httpx.Timeout(seconds, connect=CONNECT_SECONDS)
         try:
-            with httpx.Client(base_url=self.host.url, timeout=timeout, headers=self._headers, **client_options(self.host)) as client:
+            with httpx.Client(
+                base_url=self.host.url, timeout=timeout, headers=self._headers, **client_options(self.host)
+            ) as client:
                 yield client
         except httpx.RequestError as error:
             raise self._unreachable(error) from error

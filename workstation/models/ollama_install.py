@@ -16,8 +16,8 @@ from workstation.models.environment import variables
 from workstation.models.fetch import MEGABYTE, download, locked
 from workstation.models.folder import ModelsFolder, folder_name
 from workstation.models.language_model import find_model, refuse_cloud
-from workstation.models.ollama_api import OllamaApi, unreachable
 from workstation.models.model_http import CONNECT_SECONDS, Json, Refused, client_options
+from workstation.models.ollama_api import OllamaApi, unreachable
 from workstation.models.profiles import LanguageModelSpec, is_hub_name
 
 # Ollama's client builds a connection pool as it is imported, and fails there on a SOCKS proxy or an odd host.

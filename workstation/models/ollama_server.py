@@ -13,8 +13,8 @@ from pathlib import Path
 
 from workstation.core.errors import Cancelled, ModelUnreachable
 from workstation.models import keeper
-from workstation.models.ollama_api import OllamaApi
 from workstation.models.model_http import CONNECT_SECONDS
+from workstation.models.ollama_api import OllamaApi
 from workstation.models.ollama_host import LOOPBACK, OllamaHost, parse_host
 
 # It is up in under a second, but looking for a GPU can take half a minute.

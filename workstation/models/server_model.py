@@ -56,7 +56,9 @@ class ServerApi(ModelHttp):
         return value if field == b"data" and value.strip() != b"[DONE]" else None
 
     def _unreachable(self, error: Exception) -> ModelUnreachable:
-        return ModelUnreachable(f"The model server does not answer at {self.host.address}.", "Start it, or correct --server.")
+        return ModelUnreachable(
+            f"The model server does not answer at {self.host.address}.", "Start it, or correct --server."
+        )
 
 
 class ServerModel(ServedModel):
@@ -94,7 +96,11 @@ class ServerModel(ServedModel):
             tokens = usage.get("prompt_tokens") or round(size / self.speed.characters_a_token)
             # The first token comes with the prompt, so the time after it is that of one fewer.
             writing = (now - first) * pieces / (pieces - 1) if first and pieces > 1 else 0.0
-            yield End(reason != "length", (tokens, usage.get("completion_tokens") or pieces), ((first or now) - began, writing))
+            yield End(
+                reason != "length",
+                (tokens, usage.get("completion_tokens") or pieces),
+                ((first or now) - began, writing),
+            )
 
     def _request(self, prompt: Prompt, sampling: Sampling, schema: Json | None) -> Json:
         apart = bool(prompt.system) and self._takes_system
@@ -139,7 +145,9 @@ def open_served(api: ServerApi, spec: LanguageModelSpec, timeout: float) -> Serv
     if not (row := next(iter(named or rows[:is_only]), None)):
         problem = f'has no model "{spec.name}"' if spec.name else "needs the name of a model"
         listed = ", ".join(row["id"] for row in rows[:10])
-        raise ModelMissing(f"The model server {problem}.", f"Give --model one of: {listed}" if rows else "Load one there.")
+        raise ModelMissing(
+            f"The model server {problem}.", f"Give --model one of: {listed}" if rows else "Load one there."
+        )
     # Ollama has this API too, and passes some models' prompts on to its cloud.
     tags = api.beside("/api/tags").get("models") or ()
     refuse_cloud(row["id"], next((one for one in tags if one.get("name") == row["id"]), None))

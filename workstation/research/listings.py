@@ -77,7 +77,9 @@ def _mention(work: Work, passage: Passage, *, alone: bool) -> Claim:
 
 def _opening(bench: Workbench, document: Document) -> Claim | None:
     first = next((one for passage in bench.shelf.passages(document.id) for one in sentences_in(passage)), None)
-    return Claim(document.meta.title, (first.evidence,), document.name, certainty="high", strength=SURE) if first else None
+    return (
+        Claim(document.meta.title, (first.evidence,), document.name, certainty="high", strength=SURE) if first else None
+    )
 
 
 def _outcome(answer: str, claims: Sequence[Claim | None], step: str = "") -> Outcome | None:

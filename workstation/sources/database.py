@@ -12,12 +12,12 @@ from typing import Any
 from ingest import document as parsed
 from ingest.rows import write_row
 from workstation.core.settings.sources import SourceSettings
-from workstation.store.database import read_only_uri
 from workstation.sources.aggregate import Aggregate, Column, Table, build_statement
 from workstation.sources.reading import snapshots
 from workstation.sources.row_search import bound, matching_rows, shown_columns, word_tests
 from workstation.sources.schema import in_words, read_tables
 from workstation.sources.source import Deadline, Found, Snapshot, SourceFailed
+from workstation.store.database import read_only_uri
 
 FORMAT = "sqlite"
 NEAR_THE_BEST = 0.7

@@ -17,12 +17,12 @@ from ingest.document import Unreadable
 from ingest.read import read_bytes
 from workstation.core.plain import one_line
 from workstation.core.settings.sources import SourceSettings
+from workstation.library.words import STOP_WORDS
 from workstation.sources.addresses import site_of
 from workstation.sources.cache import Reply
 from workstation.sources.gate import BadStatus, Call, Gate, Permit
 from workstation.sources.json_paths import as_text, json_of, pick, text_at
 from workstation.sources.pages import Pages
-from workstation.library.words import STOP_WORDS
 from workstation.sources.reading import snapshots
 from workstation.sources.source import Deadline, Found, Snapshot, SourceFailed
 

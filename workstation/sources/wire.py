@@ -2,19 +2,16 @@
 
 import logging
 import socket
-import ssl
 import threading
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import httpx
 
 from workstation.core.certificates import certificates
-from workstation.core.errors import SettingsError
 from workstation.core.plain import one_line
 from workstation.core.settings.sources import NetworkSettings
 from workstation.sources.parallel import POLL_SECONDS

@@ -198,7 +198,13 @@ def _cannot_write(path: Path, cause: str) -> StorageError:
 def _open(path: Path, uri: str = "") -> Connection:
     # Python's statement cache is not safe when threads share a connection.
     connection = sqlite3.connect(
-        uri or path, BUSY_SECONDS, uri=bool(uri), isolation_level=None, check_same_thread=False, factory=Connection, cached_statements=0
+        uri or path,
+        BUSY_SECONDS,
+        uri=bool(uri),
+        isolation_level=None,
+        check_same_thread=False,
+        factory=Connection,
+        cached_statements=0,
     )
     connection.path, connection.lock = path, threading.RLock()
     # SQLite's own `lower` knows only ASCII.

@@ -9,7 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from workstation.core.errors import WorkstationError
-from workstation.store.database import Connection, Migration, connect, connect_in_memory, empty_journal, is_writable, transaction
+from workstation.store.database import (
+    Connection,
+    Migration,
+    connect,
+    connect_in_memory,
+    empty_journal,
+    is_writable,
+    transaction,
+)
 
 MIGRATIONS = (
     Migration(

@@ -26,7 +26,9 @@ def leaving(desk: Desk) -> list[Way]:
     if trusted:
         ways.append(Way("queries", f"Any query may go to these trusted sources, unasked: {', '.join(trusted)}."))
     if models.model and not models.ollama_is_local:
-        ways.append(Way("prompts", f"Questions and sentences of your documents go to the model at {models.ollama_host}."))
+        ways.append(
+            Way("prompts", f"Questions and sentences of your documents go to the model at {models.ollama_host}.")
+        )
     if (url := desk.workstation.settings.library.chroma_url) and not _HERE.match(url):
         ways.append(Way("vectors", f"The vectors of passages and queries go to Chroma at {url}."))
     return ways

@@ -13,8 +13,8 @@ from workstation.core.errors import UsageError, WorkstationError
 from workstation.models.bundle.target import Target
 from workstation.models.bundle.wheels import licence_of, read_metadata
 from workstation.models.folder import ModelsFolder, visible_files
-from workstation.models.ollama_api import OllamaApi
 from workstation.models.model_http import Json
+from workstation.models.ollama_api import OllamaApi
 from workstation.models.profiles import LanguageModelSpec, Profile
 
 Contents = dict[str, Path | bytes]

@@ -10,7 +10,7 @@ from workstation.research.bench import Workbench
 from workstation.research.loop import research
 from workstation.research.state import State
 from workstation.research.together import to_its_end
-from workstation.runs.events import Notice
+from workstation.runs.events import Event, Notice
 from workstation.runs.journal import Journal
 from workstation.runs.table import Cell
 from workstation.sources.shelf import Shelf
@@ -30,7 +30,12 @@ def ask_of(table: Workbench, shelf: Shelf, question: str) -> Cell:
     settings = replace(table.settings, research=own)
     bench = replace(table, shelf=shelf, settings=settings, model=table.caller.model, journal=Journal())
     bench.caller.failures = table.caller.failures
-    state, _ = to_its_end(research(bench, question), lambda event: isinstance(event, Notice) and table.outbox.emit(event))
+
+    def pass_on(event: Event) -> None:
+        if isinstance(event, Notice):
+            table.outbox.emit(event)
+
+    state, _ = to_its_end(research(bench, question), pass_on)
     table.caller.failures = bench.caller.failures
     if bench.caller.model is None:
         table.caller.model = None

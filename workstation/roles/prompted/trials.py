@@ -34,8 +34,9 @@ def _reads(question: str, word: str) -> Trial:
 
 def _prefers(task: str, this: str, to: str) -> Trial:
     """A model may lean to "Yes" or to "No" throughout. What counts is that it tells the two apart."""
-    return lambda model: prompts.yes_odds(model.say(_about(this, task, 1)).value) > prompts.yes_odds(
-        model.say(_about(to, task, 1)).value
+    return lambda model: (
+        prompts.yes_odds(model.say(_about(this, task, 1)).value)
+        > prompts.yes_odds(model.say(_about(to, task, 1)).value)
     )
 
 
@@ -65,7 +66,9 @@ _TRIALS: dict[str, tuple[Trial, ...]] = {
     ),
     "Judge": (
         _prefers(prompts.TRUE, "Statement: Long boats have to book.", to="Statement: No boat has to book."),
-        _prefers(prompts.ALL_OF_IT, "Statement: Fuel is sold until dusk.", to="Statement: Fuel and ice are sold until dusk."),
+        _prefers(
+            prompts.ALL_OF_IT, "Statement: Fuel is sold until dusk.", to="Statement: Fuel and ice are sold until dusk."
+        ),
     ),
     "Writer": (_writes,),
 }
