@@ -79,6 +79,7 @@ def test_the_sources_tell_whether_the_subject_has_changed(open_station, folder, 
         ("What was the rent in March 2024?", "£5", "And in May?", "What was the rent in May 2024?"),
         ("What is the rent?", "£5", "what about the previous year?", "What is the rent in 2023?"),
         ("How many days of leave do I get?", "26", "Can I carry it over?", "Can I carry leave over?"),
+        ("How long does the lease last?", "a year", "And when does it begin?", "When does the lease begin?"),
         ("What is the rent?", "£5", "Is it possible to park?", "Is it possible to park?"),
     ],
 )

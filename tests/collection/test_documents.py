@@ -3,6 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from tests.ingest.makers import pdf, put
 from workstation.cli.main import app
 from workstation.roles.built_in.listings import find_listing
 from workstation.text.questions import parse_question
@@ -36,9 +37,8 @@ def test_the_catalogue_answers_for_the_documents_themselves(open_station, leases
 
 
 def test_a_page_is_named_for_each_mention(open_station, tmp_path):
-    (tmp_path / "pump.txt").write_text(
-        "The pump.\n\fValve KX-20 is blue.\n\fIt runs for 30 hours.\n\fShut KX-20 first.\n"
-    )
+    pages = ("The pump stands in the cellar.", "Valve KX-20 is blue.", "It runs for 30 hours.", "Shut KX-20 first.")
+    (tmp_path / "pump.pdf").write_bytes(pdf(*([put(72, 300, text)] for text in pages)))
     station = open_station()
     assert station.research("On which page is KX-20 mentioned?", within=tmp_path).answer == "page 2; page 4"
     assert station.documents(within=tmp_path)[0].pages == 4

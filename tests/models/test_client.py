@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from tests.models.stand_in import DIE, HANG, StandIn, says
 from workstation.core.errors import Cancelled, ModelFailed, ModelMissing, ModelUnreachable, UsageError
 from workstation.core.scorers import Prompt
-from workstation.models.language_model import PromptTooLong
+from workstation.models.completions import PromptTooLong
 from workstation.models.model_http import OutOfTime
 
 PROMPT = Prompt('Reply as JSON: {"answer": "..."}', "What colour is grass? " * 5, 20)

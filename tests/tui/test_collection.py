@@ -36,7 +36,7 @@ async def test_a_table_fills_sorts_grows_and_is_saved(open_app, leases, tmp_path
         await user.press("right", "down", "down", "down")
         await user.sees("Differ: mill.md")
         await user.press("enter")
-        await user.sees("Passage", MAY_NOT)
+        await user.sees("Passage", "Lease of the mill flat", "may not keep pets.")
         await user.press("escape", "e")
         await user.enter(tmp_path / "leases.xlsx")
         await user.until((tmp_path / "leases.xlsx").exists)

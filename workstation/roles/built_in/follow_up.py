@@ -79,7 +79,7 @@ def _with_fragment(fragment: str, base: Turn, before: Asked, scorers: Scorers, g
     preposition, phrase = (lead[1].lower(), fragment[lead.end() :]) if lead else ("", fragment)
     phrase = _RELATIVE.sub(lambda found: _counted_from(base.time, found) or found[0], phrase)
     own = parse_question(f"by {phrase}")
-    if times := periods_in(own.masked.replace("by", "in", 1)):
+    if times := periods_in(f"in {phrase}" if phrase.lower() in MONTHS else own.masked.replace("by", "in", 1)):
         if not (old := question.times[-1:]):
             return f"{whole} {preposition or ('on' if times[0].day else 'in')} {phrase}"
         # "And in April?" keeps its year, and "And in 2023?" its month.

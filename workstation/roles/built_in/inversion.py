@@ -37,9 +37,12 @@ class Asked:
         """What "it" is likely to be."""
         named = rf"(?:the {MASK}+ [a-z]+$|{MASK}+)" if not self.verb or self.verb in _BE else f"{MASK}+"
         masked = self.question.masked[: len(self.text)]
+        # After "does the lease", the last word is the verb.
+        is_subject = self.verb in _DO and len(self.rest.split()) == 3
+        owned = r"\b(?:the|my|our) \w+" + ("" if is_subject else r"(?: \w+$)?")
         if self._is_a_phrase and not self.question.names:
             return self.rest
-        if found := re.search(named, masked) or re.search(r"\b(?:the|my|our) \w+(?: \w+$)?", masked):
+        if found := re.search(named, masked) or re.search(owned, masked):
             return self.text[found.start() : found.end()]
         runs = content_runs(self.question)
         own = [run for run in runs if run[1] <= len(self.opening)] or runs

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.events import Key
 from textual.widgets import Input, Static
 
 from workstation.core.plain import one_line
@@ -42,10 +43,10 @@ class Label(Static):
 
 
 class QuestionBox(Input):
-    def check_consume_key(self, key: str, character: str | None) -> bool:
-        """ "/" leads here, so it begins no question."""
-        is_at_the_start = not self.value or self.selected_text == self.value
-        return not (character == "/" and is_at_the_start) and super().check_consume_key(key, character)
+    def on_key(self, key: Key) -> None:
+        """A slash leads here, so it begins no question."""
+        if key.character == "/" and self.selected_text == self.value:
+            key.prevent_default().stop()
 
 
 class TopBar(Vertical):
