@@ -1,6 +1,6 @@
 """How often each certainty label is right.
 
-    python benchmarks/calibration.py QUESTIONS ... [--claims FILE]
+    python benchmarks/calibration.py QUESTIONS ... [--claims FILE] [--profile cpu]
 
 QUESTIONS are in the format of `workstation eval`. An answer is right if it has an expected one in it, or an F1 of 0.5.
 The claims are JSON Lines of {"claim", "verdict", "in"?}.
@@ -9,7 +9,7 @@ The claims are JSON Lines of {"claim", "verdict", "in"?}.
 import argparse
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from workstation.api import Workstation
@@ -18,13 +18,16 @@ from workstation.core.claims import CERTAINTY_VALUE
 from workstation.text.words import plain_words
 
 
+def is_right(answer: str, expected: Sequence[str]) -> bool:
+    said = f" {' '.join(plain_words(answer))} "
+    return any(f" {' '.join(plain_words(one))} " in said for one in expected) or answer_f1(answer, expected) >= 0.5
+
+
 def answers(workstation: Workstation, file: str) -> Iterator[tuple[str, bool]]:
     for result in evaluate(workstation, read_cases(file), single_search=False):
         answer, expected = result.run.answer, result.case.answers
         if answer and result.run.claims and (expected or not result.case.answerable):
-            said = f" {' '.join(plain_words(answer))} "
-            has_one = any(f" {' '.join(plain_words(one))} " in said for one in expected)
-            yield result.run.claims[0].certainty, has_one or answer_f1(answer, expected) >= 0.5
+            yield result.run.claims[0].certainty, is_right(answer, expected)
 
 
 def verdicts(workstation: Workstation, file: str) -> Iterator[tuple[str, bool]]:
@@ -46,8 +49,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("questions", nargs="*")
     parser.add_argument("--claims")
+    parser.add_argument("--profile", help="with this profile's language model")
     arguments = parser.parse_args()
-    with Workstation(llm=False) as workstation:
+    with Workstation(profile=arguments.profile, llm=bool(arguments.profile)) as workstation:
         for file in arguments.questions:
             show(file, answers(workstation, file))
         if arguments.claims:

@@ -40,7 +40,7 @@ SHORT = 3
 # answerable tuning questions pass.
 GUESS_COST = {"generator": 1.2, "span": 1.2, "closed": 0.8, "entailment": 0.8, "model": 0.6, "model_closed": 3}
 # More of these cannot make an answer less likely. A fit that says so has only learnt which set a case is from.
-NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "agrees", "built_in"}
+NEVER_AGAINST = {"cosine", "told_cosine", "relevance", "margin", "agrees", "built_in", "sure", "fluent", "firm"}
 
 
 def measured(trial: Trial, station: Workstation, prompted: bool) -> Iterator[tuple[str, sureness.Signs, Pick]]:
@@ -86,21 +86,28 @@ def label(model: str, trial: Trial, pick: Pick) -> bool:
     return is_right(set_out([trial.sentences[pick.ids[0]]]), trial.answers)
 
 
-def fit(rows: list[Row], against: float, left_out: frozenset[str] = frozenset()) -> dict[str, float]:
-    """Logistic regression, in which a large set counts for little more than a small one."""
+def fit(
+    rows: list[Row], against: float | None, left_out: frozenset[str] = frozenset(), ridge: float = RIDGE
+) -> dict[str, float]:
+    """Logistic regression, in which a large set counts for little more than a small one.
+
+    `against` is what the false rows weigh together, beside the true. Without it they weigh as many as they are.
+    """
     names = sorted({name for row in rows for name in row["signs"]} - left_out)
     x = np.array([[1.0, *(row["signs"].get(name, 0) for name in names)] for row in rows])
-    groups = [(row["case"].split("/")[0], row["label"]) for row in rows]
+    groups = [(row["case"].split("/")[0], against and row["label"]) for row in rows]
     share = np.array([Counter(groups)[group] ** -0.5 for group in groups])
     y, weights = np.array([row["label"] for row in rows], dtype=float), np.zeros(len(names) + 1)
-    share = np.where(y, share / share[y == 1].sum(), against * share / share[y == 0].sum()) / 2
+    share /= share.sum()
+    if against:
+        share = np.where(y, share / share[y == 1].sum(), against * share / share[y == 0].sum()) / 2
     for _ in range(50):
         chance = 1 / (1 + np.exp(-x @ weights))
-        slope = x.T @ (share * (chance - y)) + RIDGE * weights
-        weights -= np.linalg.solve((x.T * share * chance * (1 - chance)) @ x + RIDGE * np.eye(len(weights)), slope)
+        slope = x.T @ (share * (chance - y)) + ridge * weights
+        weights -= np.linalg.solve((x.T * share * chance * (1 - chance)) @ x + ridge * np.eye(len(weights)), slope)
     fitted = dict(zip(["bias", *names], weights.round(2).tolist(), strict=True))
     perverse = [name for name in names if name in NEVER_AGAINST and fitted[name] < 0]
-    return fit(rows, against, left_out | {min(perverse, key=fitted.__getitem__)}) if perverse else fitted
+    return fit(rows, against, left_out | {min(perverse, key=fitted.__getitem__)}, ridge) if perverse else fitted
 
 
 def write(models: dict[str, dict[str, float]]) -> None:

@@ -19,8 +19,8 @@ from fit_sureness import Row, fit, write
 
 from workstation.api import Workstation
 from workstation.core.documents import Hit
+from workstation.evidence.certainty import HIGH_CHANCE, MEDIUM_CHANCE
 from workstation.evidence.grounds import grounds_for
-from workstation.evidence.verdicts import HIGH_CHANCE, MEDIUM_CHANCE
 from workstation.research.checking import SEARCHED
 from workstation.research.narrowing import rank
 from workstation.roles import sureness

@@ -47,6 +47,8 @@ class Finding:
     """The few words that answer the topic's question. None in a survey."""
     strength: float
     """From 0 to 1: how likely it is that this does answer the topic."""
+    right: float | None = None
+    """The chance that the answer is right, where a Reader or a Judge gave it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,8 +17,8 @@ from workstation.text.questions import Question, is_past
 from workstation.text.times import from_iso, in_words
 
 # "High" should be right 95 times in 100, and "medium" 75. benchmarks/calibration.py counts how often they are.
-HIGH_STRENGTH = 0.85
-MEDIUM_STRENGTH = 0.7
+HIGH_CHANCE = 0.88
+MEDIUM_CHANCE = 0.65
 # Two origins against one. Anything more evenly split is uncertain.
 MEDIUM_AGREEMENT = 0.5
 
@@ -44,8 +44,8 @@ def claim_of(
         notes.append(stale)
     checked = can_check(group.best.evidence.passage.text, context.scorers.languages)
     certainty: Certainty = "low"
-    if checked and not outdated and agreement >= MEDIUM_AGREEMENT and group.strength >= MEDIUM_STRENGTH:
-        certainty = "high" if group.strength >= HIGH_STRENGTH and agreement == 1 and not notes else "medium"
+    if checked and not outdated and agreement >= MEDIUM_AGREEMENT:
+        certainty = label_of(group.chance if agreement == 1 and not notes else min(group.chance, MEDIUM_CHANCE))
     return Claim(
         text=group.best.statement,
         evidence=(*group.evidence, *(replace(evidence, stance="contradicts") for evidence in against)),
@@ -57,6 +57,10 @@ def claim_of(
         notes=tuple(notes if checked else [*notes, NOT_CHECKED]),
         outdated=outdated,
     )
+
+
+def label_of(chance: float) -> Certainty:
+    return "high" if chance >= HIGH_CHANCE else "medium" if chance >= MEDIUM_CHANCE else "low"
 
 
 def is_superseded(group: Group, context: Context) -> bool:

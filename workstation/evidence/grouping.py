@@ -62,9 +62,17 @@ class Group:
 
     @property
     def strength(self) -> float:
-        *others, best = self._by_origin()
-        doubt = 1 - best
-        for strength in others:
+        return self._borne_out(self._by_origin()[-1])
+
+    @property
+    def chance(self) -> float:
+        """That the answer is right."""
+        read = [one.right for one in self.findings if one.right is not None]
+        return self._borne_out(max(read)) if read else self.strength
+
+    def _borne_out(self, chance: float) -> float:
+        doubt = 1 - chance
+        for strength in self._by_origin()[:-1]:
             doubt *= 1 - FURTHER_ORIGIN * strength
         return 1 - doubt
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ingest.rows import split_row
 from workstation.core.claims import Certainty, Evidence, Verdict
 from workstation.core.documents import Document
+from workstation.evidence.certainty import label_of
 from workstation.evidence.context import Context
 from workstation.evidence.grounds import Merited, grounds_for
 from workstation.evidence.origins import count_origins, with_origins
@@ -26,9 +27,6 @@ TOP_MERIT = 0.8
 MOST_DOCUMENTS, MOST_OUTDATED = 4, 2
 # Against a document that supports the assertion, a contradiction must be this sure before it is "disputed".
 DISPUTING = 0.7
-# `benchmarks/fit_verdicts.py` prints how often a verdict is right above each of these.
-HIGH_CHANCE = 0.88
-MEDIUM_CHANCE = 0.65
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +109,6 @@ def _decision(claim: Question, heard: Sequence[_Heard], context: Context) -> Ass
     verdict: Verdict = "disputed" if backers and opponents else "supported" if backers else "contradicted"
     chances = [one.ruling.supports for one in backers] or [one.ruling.contradicts for one in opponents]
     chance = 0.0 if verdict == "disputed" else max(chances)
-    certainty: Certainty = "high" if chance >= HIGH_CHANCE else "medium" if chance >= MEDIUM_CHANCE else "low"
     sides = [
         with_origins([span for one in side for span in one.evidence], context.text_of) for side in (backers, opponents)
     ]
@@ -120,7 +117,7 @@ def _decision(claim: Question, heard: Sequence[_Heard], context: Context) -> Ass
         claim.whole,
         verdict,
         (*sides[0], *sides[1], *past),
-        certainty,
+        label_of(chance),
         count_origins(sides[0]),
         count_origins(sides[1]),
         next(filter(None, (one.ruling.correction for one in opponents)), None),

@@ -31,6 +31,7 @@ from workstation.research.survey.step import survey
 from workstation.research.survey.widening import widened
 from workstation.research.witnesses import further_findings
 from workstation.roles.protocols import LISTS, Form, Pick
+from workstation.roles.rightness import rightness
 from workstation.runs.events import Event, Nearest
 from workstation.text.answers import same_answer
 from workstation.text.names import names_within, spelled_out
@@ -167,7 +168,7 @@ def _answered(
     # A part of a plan, or the end of a chain, is of no use without its few words.
     is_account, is_own = work.step.form == "account", work.topic.author == "user" and not (bridge or work.step.indirect)
     answer = None if is_account or (pick.loose and is_own) else pick.answer
-    finding = Finding(picked[0].evidence, picked[0].in_context, answer, pick.sureness)
+    finding = Finding(picked[0].evidence, picked[0].in_context, answer, pick.sureness, rightness(pick, work.step.form))
     if bridge:
         return replace(work, outcome=_bridged(bench, work, finding, bridge, ranked))
     besides = tuple(one.evidence for one in around(picked, ranked, told_in_full=is_account))

@@ -1,8 +1,8 @@
 """What each role is asked, and the values that pass between the roles and the loop."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from workstation.core.claims import Stance
@@ -83,6 +83,9 @@ class Pick:
     """From 0 to 1: how likely it is that the sentences do answer the question."""
     loose: bool = False
     """The answer's words are much less sure than its sentence."""
+    by_model: bool = field(default=False, compare=False)
+    signs: Mapping[str, float] = field(default_factory=dict, compare=False)
+    """What the role has seen that bears on whether its answer is right."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from workstation.roles.built_in.kinds import is_remark
 from workstation.roles.built_in.reader import UNLIKELY
 from workstation.roles.built_in.stages import stage_of
 from workstation.roles.protocols import CONTRADICTED, Pick, Ruling, Stage
-from workstation.roles.sureness import Signs, clamp, closeness, log_odds, sureness
+from workstation.roles.sureness import Signs, clamp, closeness, log_odds, second_opinion, sureness
 from workstation.text.answers import among, names_stand_in
 from workstation.text.clauses import subject_of
 from workstation.text.figures import in_notation_of, unmet
@@ -128,7 +128,9 @@ class BuiltInJudge:
 
 def yes_or_no(ids: tuple[int, ...], yes: float, settled: float) -> Pick:
     """However surely the sentences settle it, the answer is no surer than the way in which they do."""
-    return Pick(ids, "Yes" if yes >= 0.5 else "No", min(settled, max(yes, 1 - yes)))
+    firm = max(yes, 1 - yes)
+    signs = {"firm": second_opinion(firm), "settled": second_opinion(settled), "yes": float(yes >= 0.5)}
+    return Pick(ids, "Yes" if yes >= 0.5 else "No", min(settled, firm), signs=signs)
 
 
 def about_something_else(statement: str, premise: str) -> bool:

@@ -26,6 +26,7 @@ UNLIKELY, WIDEST_MARGIN = -4.0, 12.0
 WORTH_A_LOOK = -1.0
 # The log-probability below which the sentence is a better answer than the words that were taken from it.
 LOOSE = -2.4
+SIGNS_OF_RIGHT = ("agrees", "margin", "relevance", "told")
 
 
 class BuiltInReader:
@@ -37,7 +38,10 @@ class BuiltInReader:
 
     def read(self, question: str, sentences: Sequence[Sentence], form: Form = "fact") -> Pick:
         model, pick, signs = self.measure(question, sentences, form)
-        return replace(pick, sureness=sureness(model, signs)) if pick.ids else pick
+        if not pick.ids:
+            return pick
+        seen = {name: signs[name] for name in SIGNS_OF_RIGHT if name in signs} | {"first": float(pick.ids[0] == 0)}
+        return replace(pick, sureness=sureness(model, signs), signs={**seen, **pick.signs})
 
     def witness(self, question: str, sentences: Sequence[Sentence], known: Sequence[str]) -> Pick:
         """Reads one further source alone. There are many of these, so only a new answer gets a full reading."""
@@ -73,7 +77,11 @@ class BuiltInReader:
         signs |= {"refuses": refuses, "told_refuses": signs["told"] * refuses, "agrees": float(agrees)}
         signs["refuses_alone"] = self._refuses(question, sentences[pick.ids[0]]) if len(sentences) > 1 else refuses
         is_firm = chance > LOOSE or ((agrees or pick is span) and margin > 0)
-        return "generator", replace(pick, loose=not is_firm), signs
+        return (
+            "generator",
+            replace(pick, loose=not is_firm, signs={"fluent": 1 - max(chance, UNLIKELY) / UNLIKELY}),
+            signs,
+        )
 
     def _refuses(self, question: str, sentence: Sentence) -> float:
         """Among many sentences, the question's words may each be found in another."""

@@ -1,7 +1,7 @@
 """The prompted Judge. Each verdict is one token, whose probability is measured."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workstation.core.plain import one_line
 from workstation.core.scorers import Prompt, Scorers
@@ -34,7 +34,9 @@ class PromptedJudge:
                 return Pick()
             ids, signs = self.verdict(question, sentences, yes)
             if signs:
-                return yes_or_no(ids or (0,), sureness("model_closed_yes", signs), settled)
+                pick = yes_or_no(ids or (0,), sureness("model_closed_yes", signs), settled)
+                agrees = float((yes >= 0.5) == (pick.answer == "Yes"))
+                return replace(pick, by_model=True, signs={**pick.signs, "agrees": agrees})
         return self.built_in.decide(question, sentences)
 
     def measure(self, question: str, sentences: Sequence[Sentence], settled: float) -> Signs:

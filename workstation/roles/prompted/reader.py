@@ -10,8 +10,9 @@ from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.prompted.tracing import drawn_from, without_restating
 from workstation.roles.protocols import Form, Pick
+from workstation.roles.rightness import rightness
 from workstation.roles.sureness import Signs, closeness, literal, second_opinion, sureness
-from workstation.text.answers import figures_stand_in, is_negated
+from workstation.text.answers import figures_stand_in, is_negated, same_answer
 from workstation.text.language import can_check
 from workstation.text.sentences import Sentence, set_out
 from workstation.text.words import stems_of
@@ -42,7 +43,11 @@ class PromptedReader:
         chance = sureness("model", signs)
         pick = self.answer(question, sentences, form, own) if chance >= WORTH_ASKING else own
         # Where the model's reply is of no use, its opinion vouches for nothing.
-        return replace(pick, sureness=min(chance, own.sureness) if pick is own else chance) if pick.ids else pick
+        if pick is own or not pick.ids:
+            return replace(pick, sureness=min(chance, pick.sureness))
+        is_same = same_answer(pick.answer, own.answer) if pick.answer and own.answer else pick.ids[:1] == own.ids[:1]
+        signs = {"agrees": float(is_same), "built_in": second_opinion(rightness(own, form) if own.ids else 0.1)}
+        return replace(pick, sureness=chance, by_model=True, signs=signs)
 
     def measure(self, question: str, sentences: Sequence[Sentence], own: Pick) -> Signs:
         """`own` is the built-in Reader's pick, which is the second witness. Empty if the model gave no reply."""
