@@ -129,7 +129,7 @@ class BuiltInJudge:
 def yes_or_no(ids: tuple[int, ...], yes: float, settled: float) -> Pick:
     """However surely the sentences settle it, the answer is no surer than the way in which they do."""
     firm = max(yes, 1 - yes)
-    signs = {"firm": second_opinion(firm), "settled": second_opinion(settled), "yes": float(yes >= 0.5)}
+    signs = {"firm": second_opinion(firm), "settled": second_opinion(settled)}
     return Pick(ids, "Yes" if yes >= 0.5 else "No", min(settled, firm), signs=signs)
 
 
