@@ -29,6 +29,7 @@ from workstation.api import Workstation
 from workstation.api.library import Libraries
 from workstation.api.models import Models
 from workstation.core.settings.load import load_settings
+from workstation.store.runs import RunStore
 
 VOCABULARY = 50_000
 PASSAGES_A_FILE = 100
@@ -72,8 +73,7 @@ def give_vectors(home: Path) -> None:
         return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
 
     models: Any = SimpleNamespace(encoders=SimpleNamespace(embedder_id=real.embedder_id, embed=embed))
-    no_runs: Any = None
-    with closing(Libraries(settings, home, models, no_runs)) as libraries:
+    with closing(Libraries(settings, home, models, RunStore(home / "runs.sqlite3"))) as libraries:
         libraries.sync(vectors=True)
 
 

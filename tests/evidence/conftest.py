@@ -12,6 +12,7 @@ from workstation.evidence.succession import find_successors
 from workstation.research.agenda import conclusions
 from workstation.research.bench import Workbench
 from workstation.research.loop import research
+from workstation.store.runs import RunStore
 
 TODAY = date(2025, 6, 1)
 
@@ -55,7 +56,7 @@ class Papers:
 @pytest.fixture
 def papers(tmp_path, home, real_models):
     """Call it with {file name: text}."""
-    libraries = Libraries(Settings(), home, real_models, None)
+    libraries = Libraries(Settings(), home, real_models, RunStore(home / "runs.db"))
 
     def make(files):
         for name, text in files.items():

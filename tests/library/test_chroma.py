@@ -22,6 +22,7 @@ from workstation.core.errors import SettingsError, WorkstationError
 from workstation.core.settings.load import Settings
 from workstation.library import chroma
 from workstation.library.vector_index import BATCH
+from workstation.store.runs import RunStore
 
 SECTIONS = BATCH // 20 + 10
 
@@ -34,7 +35,8 @@ def random_vectors(texts, query=False):
 
 def add_quickly(home, folder, embedder_id):
     quick = SimpleNamespace(embedder_id=embedder_id, embed=random_vectors)
-    with closing(Libraries(Settings(), Path(home), SimpleNamespace(encoders=quick), None)) as libraries:
+    runs = RunStore(Path(home, "runs.db"))
+    with closing(Libraries(Settings(), Path(home), SimpleNamespace(encoders=quick), runs)) as libraries:
         libraries.add([folder])
         return texts(libraries.search("unheard", rerank=False))
 

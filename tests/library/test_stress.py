@@ -96,7 +96,7 @@ def test_a_library_on_a_read_only_disk_is_searched_and_asked(open_station, docs,
             command, capture_output=True, text=True, env=os.environ | {"WORKSTATION_HOME": str(archive)}
         )
 
-    assert "1911" in json.loads(on_it("search", "jetty", "--json").stdout)["hits"][0]["text"]
+    assert "1911" in json.loads(on_it("search", "north jetty", "--json").stdout)["hits"][0]["text"]
     asked = on_it("ask", "When was the north pier built?", "--no-llm", "--json")
     assert json.loads(asked.stdout)["answer"] == "1911" and "not stored" in asked.stderr
     assert json.loads(on_it("status", "--json").stdout)["documents"] == 2 and "noon" in on_it("show", "last").stdout
@@ -124,5 +124,5 @@ def test_a_full_disk_bytes_that_are_no_text_and_an_early_interrupt_give_no_trace
         "sys.addaudithook(lambda event, given: event == 'import' and given[0] == 'typer' and signal.raise_signal(2))\n"
         "main()"
     )
-    done = subprocess.run([sys.executable, "-c", interrupting, "status"], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", interrupting, "--help"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (130, "")

@@ -69,10 +69,12 @@ def llama_cpp(llm):
         process.kill()
 
 
-def test_a_real_llama_cpp_plays_every_role(llama_cpp, station, monkeypatch, tmp_path):
+def test_a_real_llama_cpp_plays_every_role(llama_cpp, station, home, monkeypatch, tmp_path):
     with pytest.raises(ModelMissing, match="WORKSTATION_API_KEY"):
         station(server=llama_cpp).models.language_model()
     monkeypatch.setenv("WORKSTATION_API_KEY", "letmein")
+    # A build without vector instructions writes one token a second.
+    (home / "config.toml").write_text("[models]\ntimeout = 900")
     own = station(server=llama_cpp, model="granite")
     model, _ = own.models.language_model()
     assert model.context == 2048
@@ -82,7 +84,7 @@ def test_a_real_llama_cpp_plays_every_role(llama_cpp, station, monkeypatch, tmp_
     with pytest.raises(PromptTooLong):
         model.say(Prompt("", "7 " * 3000, 5))
     assert all(one.right for one in try_roles(model))
-    run = own.research(TERM, within=written({"mill.md": FILES["mill.md"]}, tmp_path))
+    run = own.research(TERM, within=written({"mill.md": FILES["mill.md"]}, tmp_path), seconds=1800)
     assert "18 months" in run.answer and run.model == "granite" and run.usage.llm_calls and not run.notices
 
 
@@ -151,6 +153,7 @@ def test_what_cannot_be_used_is_refused_with_its_cause(served, open_models, clos
 
 def test_a_profile_names_the_server_and_its_key_and_doctor_tries_the_roles(served, station, home, monkeypatch):
     served.key = "letmein"
+    served.reply = lambda request: '{"answer": "Yes"}' if "response_format" in request else copies(request)
     monkeypatch.setenv("BOX_KEY", "letmein")
     own = f'name = "tide-2b"\nserver = "{served.url}"\nkey_env = "BOX_KEY"\n'
     (home / "models.toml").write_text(f'[profiles.box]\nlanguage_model = "box"\n[language_models.box]\n{own}')

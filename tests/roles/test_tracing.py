@@ -32,6 +32,7 @@ def test_a_stray_small_word_does_not_stretch_what_was_copied():
         ("Where was she born?", "Carrowmore", True),
         ("Who signed it?", "£400", False),
         ("Who signed it?", "two of the trustees", True),
+        ("Who decided how many may come?", "the trustees", True),
         ("How many came?", "the trustees", False),
         ("When was she born?", "12 May 1950", True),
     ],

@@ -52,7 +52,7 @@ async def test_steering_keys_reach_the_run(open_app, story):
     async with open_app((160, 50)) as user:
         await user.ask(QUESTION, story.opening + story.cycles)
         await user.press("x")
-        assert user.script.commands() == [] and "The question itself stays" in user.toasts[-1]
+        assert user.script.commands() == [] and "The question itself cannot be dropped" in user.toasts[-1]
         await user.press("down", "f", "down", "x", "a")
         await user.enter("When was it built?")
         await user.press("d", "tab", "l", "end", "x")

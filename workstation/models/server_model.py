@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from threading import Event
 
 from workstation.core.errors import ModelFailed, ModelMissing, ModelUnreachable, SettingsError
@@ -35,8 +34,7 @@ class ServerApi(ModelHttp):
             rows = self._call("GET", "/models").get("data")
         except Refused as error:
             if error.status in _NO_ENTRY:
-                fix = f"Put its key in the variable {self._key_env}."
-                raise ModelUnreachable(f"The model server at {self.host.address} refused entry.", fix) from error
+                raise self._no_entry() from error
             rows = None
         if not isinstance(rows, list):
             raise ModelUnreachable(f"{self.host.url} lists no models.", "Give the server's address, ending in /v1.")
@@ -44,9 +42,17 @@ class ServerApi(ModelHttp):
 
     def beside(self, path: str) -> Json:
         """What only one kind of server has, beside /v1. Empty from the others."""
-        with suppress(Refused):
+        try:
             return self._call("GET", self.host.url.removesuffix("/v1") + path)
-        return {}
+        except Refused as error:
+            # llama.cpp lists its models to anyone, and wants the key only here.
+            if error.status == _NO_ENTRY[0] and path == "/props":
+                raise self._no_entry() from error
+            return {}
+
+    def _no_entry(self) -> ModelUnreachable:
+        fix = f"Put its key in the variable {self._key_env}."
+        return ModelUnreachable(f"The model server at {self.host.address} refused entry.", fix)
 
     def _payload(self, line: bytes) -> bytes | None:
         """Server-sent events. Older llama.cpp has a field of its own for an error."""

@@ -67,7 +67,8 @@ def has_figure(text: str) -> bool:
 def can_answer(question: str, answer: str) -> bool:
     """Whether it is the sort of thing that the question word asks for: "how many" a figure, and "who" none."""
     asking = " ".join(plain_words(question)[:2])
-    if _HOW_MUCH.search(question):
+    # "Who decided how much I get?" asks for no figure.
+    if _HOW_MUCH.search(question) and not asking.startswith(("who ", "why ")):
         return has_figure(answer)
     return not asking.startswith(("who ", "where ")) or bool(names_within(answer)) or not _is_bare_figure(answer)
 

@@ -15,7 +15,7 @@ A_PEER, SAME_PREPOSITION = 0.33, 0.2
 
 _PREPOSITION = r"(?:about|after|at|before|by|during|for|from|in|of|on|over|since|to|under|until|with|without)"
 _OPENER = re.compile(r"(?i)^(?:(?:and|but|so|then|ok|okay|also)\b[, ]*)*(?P<about>(?:what|how) about |same (?=for ))?")
-_IS_A_CLAUSE = re.compile(rf"(?i)^(?:{_PREPOSITION} )?(?:{WH}|{AUXILIARY}|am)\b")
+_IS_A_CLAUSE = re.compile(rf"(?i)^(?:(?:{_PREPOSITION} )?{WH}\b|(?:{AUXILIARY}|am) (?!\d))")
 _BARE = re.compile(
     rf"(?i)^((?:{_PREPOSITION} )?{WH}(?: (?:long|much|many|often|come))?)(?: not| so|(?: is| was|'s) that)?$"
 )

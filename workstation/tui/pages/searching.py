@@ -7,6 +7,7 @@ from textual.widgets import Input
 
 from workstation.tui.desk import Desk
 from workstation.tui.pages.page import Page
+from workstation.tui.widgets.bars import Box
 from workstation.tui.widgets.rows import Rows
 
 # Shorter than the time between two keys of a slow typist, and too short to be felt.
@@ -16,7 +17,7 @@ TYPING_PAUSE = 0.08
 class SearchPage(Page):
     def __init__(self, desk: Desk, id: str, placeholder: str, rows: Rows) -> None:
         super().__init__(desk, id)
-        self.box = Input(placeholder=placeholder, compact=True, classes="search")
+        self.box = Box(placeholder=placeholder, compact=True, classes="search")
         self.rows = rows
         self._timer: Timer | None = None
 

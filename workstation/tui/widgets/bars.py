@@ -42,7 +42,13 @@ class Label(Static):
             await self.app.run_action(self._action)
 
 
-class QuestionBox(Input):
+class Box(Input):
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """Textual does not know the slash as a character, and would let the app's own key take it."""
+        return key == "slash" or super().check_consume_key(key, character)
+
+
+class QuestionBox(Box):
     def on_key(self, key: Key) -> None:
         """A slash leads here, so it begins no question."""
         if key.character == "/" and self.selected_text == self.value:
