@@ -13,10 +13,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
+import httpx
 import numpy as np
 import pytest
 
+from tests.certificates import self_signed
 from tests.library.shelves import folder_of, names, notes, query, start, unserved_by_chroma, write
+from tests.sources.servers import Server
 from workstation.api.library import Libraries
 from workstation.core.errors import SettingsError, WorkstationError
 from workstation.core.settings.load import Settings
@@ -229,6 +232,23 @@ def test_a_chroma_server(server, open_libraries, docs, home, monkeypatch):
     libraries.remove([docs])
     with closing(chroma.Collection(server.url, "probe", create=True)) as probe:
         assert [collection.name for collection in probe._client.list_collections()] == ["probe"]
+
+
+def test_a_chroma_server_behind_a_company_certificate(server, tmp_path, monkeypatch):
+    def relay(seen):
+        headers = {"content-type": "application/json"}
+        got = httpx.request(seen.method, server.url + seen.target, content=seen.body, headers=headers, trust_env=False)
+        return got.status_code, headers, got.content
+
+    monkeypatch.setenv("no_proxy", "example.org")
+    with closing(Server(self_signed("localhost", file := tmp_path / "ca.pem"))) as front:
+        front.routes = SimpleNamespace(get=lambda *_: relay)
+        url = f"https://localhost:{front.port}"
+        with pytest.raises(chroma.ChromaFailed):
+            chroma.Collection(url, "probe", create=True)
+        assert not front.seen
+        chroma.Collection(url, "probe", create=True, ca_file=str(file)).close()
+    chroma.Collection(server.url, "probe", create=False).close()
 
 
 def test_a_silent_server_and_a_bad_address(open_libraries, docs, monkeypatch):

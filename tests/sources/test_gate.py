@@ -1,5 +1,4 @@
 import gzip
-import ssl
 import threading
 import time
 import zlib
@@ -8,6 +7,7 @@ from email.utils import format_datetime
 
 import pytest
 
+from tests.certificates import self_signed
 from workstation.core.errors import Cancelled, SettingsError
 from workstation.sources import gate
 from workstation.sources.gate import Call, Key, Permit
@@ -107,18 +107,7 @@ def test_the_configured_proxy_serves_public_addresses_only(network, serve, monke
 
 
 def test_https_checks_the_name_and_not_the_address(network, serve, tmp_path):
-    from cryptography import x509
-    from cryptography.hazmat.primitives import hashes, serialization
-    from cryptography.hazmat.primitives.asymmetric import ec
-
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "wiki.test")])
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    signed = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("wiki.test")]), False)
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    (file := tmp_path / "ca.pem").write_bytes(signed.sign(key, hashes.SHA256()).public_bytes(pem) + private)
-    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(file)
+    context = self_signed("wiki.test", file := tmp_path / "ca.pem")
     (wiki := serve(tls=context)).routes["/a"] = "hello"
     assert get(network(ca_file=str(file)), f"https://wiki.test:{wiki.port}/a", private=True) == b"hello"
     for net, host in ((network(), "wiki.test"), (network(ca_file=str(file)), "other.test")):

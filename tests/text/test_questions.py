@@ -66,3 +66,10 @@ def test_talk_about_ai_is_no_instruction(sentence):
 )
 def test_language(text, code):
     assert language_of(text) == code
+
+
+def test_a_long_row_of_figures_or_capitals_costs_few_look_ups():
+    for word in ("1", "A", "Ab of"):
+        asked = []
+        parse_question(f"When {f'{word} ' * (1990 // (len(word) + 1))}?", asked.append)
+        assert len(asked) <= 300

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 from ingest.sentences import split_sentences
 from workstation.text.names import find_names
@@ -34,6 +35,8 @@ _LENGTH = re.compile(
 # The most characters between two capitalised runs that may still be one title, as in "Letter from the North".
 _LONGEST_JOIN = 16
 _LONGEST_TITLE = 120
+# Each stretch of capitals or figures that may be a title costs a look-up, and a long row of them has thousands.
+_MOST_TRIED = 300
 
 IsTitle = Callable[[str], bool]
 
@@ -138,11 +141,14 @@ def _names(text: str, is_title: IsTitle) -> tuple[tuple[int, int], ...]:
     starts = sorted({start for start, _ in found + capitals})
     ends = sorted({end for _, end in found} | {end - (text[end - 1] in ".?") for _, end in capitals})
     names: list[tuple[int, int]] = []
+    left = _MOST_TRIED
     for start in starts:
         if names and start < names[-1][1]:
             continue
         plain_end = next((b for a, b in found if a == start), start)
-        reach = [end for end in ends if plain_end < end < start + _LONGEST_TITLE and _one_run(text[start:end])]
+        near = (end for end in ends if plain_end < end < start + _LONGEST_TITLE)
+        reach = list(islice((end for end in near if _one_run(text[start:end])), left))
+        left -= len(reach)
         end = next((end for end in reversed(reach) if is_title(text[start:end])), plain_end)
         if end > start:
             qualifier = _QUALIFIER.match(text, end)
