@@ -31,6 +31,8 @@ def task_of(prompt):
     last = prompt.user.rpartition("\n")[2]
     if last == prompts.MEND:
         return "mend"
+    if last.endswith(prompts.HEAD.partition("}")[2]):
+        return "head"
     return SYSTEMS.get(prompt.system) or next(name for name, texts in TASKS.items() if last.startswith(texts))
 
 
@@ -47,14 +49,14 @@ def reads(words, answer):
 class ScriptedModel:
     """Each task's reply is a text, a dict, an exception to raise, or a function of the prompt that gives one of these.
 
-    It finds that the sentences are `enough`, unless told otherwise. Any other task with no reply, and a dict that does
-    not fit its shape, raise `ModelFailed`, as the real client would.
+    It finds that the sentences are `enough`, and has no heading, unless told otherwise. Any other task with no reply,
+    and a dict that does not fit its shape, raise `ModelFailed`, as the real client would.
     """
 
     name = "scripted"
 
     def __init__(self, *, seconds_a_call=0.0, **replies):
-        self.replies = {"enough": "Yes"} | replies
+        self.replies = {"enough": "Yes", "head": ""} | replies
         self.prompts = []
         self.seconds_a_call = seconds_a_call
 

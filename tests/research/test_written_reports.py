@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.scripted import ScriptedModel
+from tests.scripted import ScriptedModel, task_of
+from workstation.api.types import Outlined
 
 DAMP = "Give an overview of ways to reduce damp."
 TRUE, FALSE = "A gravel trench around the building reduces damp.", "A gravel trench costs £4,000 and reduces damp."
@@ -69,3 +70,18 @@ def test_a_slow_model_writes_what_there_is_time_for_and_the_rest_is_quoted(ask, 
 def test_a_clause_that_only_points_at_a_number_goes_with_it(ask, hall, said):
     run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=writes(said), rule="Yes"))
     assert [one.text for one in lines(run) if "gravel" in one.text] == [TRUE]
+
+
+def test_the_model_heads_a_section_and_the_outline_shows_that_heading(ask, hall):
+    model = ScriptedModel(write=writes(TRUE), rule="Yes", head=lambda prompt: " ".join(given(prompt)[0][1].split()[:4]))
+    run, events = ask(DAMP, within=hall, model=model)
+    (outline,) = (one.headings for one in events if isinstance(one, Outlined))
+    wanted = [" ".join(given(one)[0][1].split()[:4]) for one in model.prompts if task_of(one) == "head"]
+    assert wanted and list(outline[1:]) == wanted == [one.title for one in run.sections[1 : len(outline)]]
+
+
+@pytest.mark.parametrize("said", ["Quantum banking regulations", "Damp reduced by 93%", "Damp and " * 5 + "damp"])
+def test_a_heading_that_is_not_drawn_from_its_section_is_not_used(ask, hall, said):
+    quoted, _ = ask(DAMP, within=hall)
+    run, _ = ask(DAMP, within=hall, model=(model := ScriptedModel(write=writes(TRUE), rule="Yes", head=said)))
+    assert "head" in model.tasks and [one.title for one in run.sections] == [one.title for one in quoted.sections]

@@ -24,6 +24,8 @@ class Chapter:
     """For a table, whose entries go row by row. The first column holds their labels."""
     verbatim: bool = False
     """Its entries stay quotations, whichever Writer there is."""
+    provisional: bool = False
+    """Its title is a phrase that the encoders picked, and the Writer may have a better one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from workstation.text.words import plain_words, stems_of
 BORNE_OUT = 0.8
 # The least share of its words that the source has. Entailment would pass a remark such as "the text does not say".
 DRAWN = 0.4
+WORDS_A_HEADING = 9
 
 
 def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> list[Sentence]:
@@ -31,6 +32,14 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> lis
         if is_drawn and figures_stand_in(draft.text, premise) and judge.rule(draft.text, premise).supports >= BORNE_OUT:
             return list(tried)
     return []
+
+
+def is_a_heading_for(heading: str, sentences: Sequence[Sentence], question: str) -> bool:
+    """A heading asserts nothing for the Judge to rule on, so it must be short, and made of the sources' words."""
+    premise, words = set_out(in_order(sentences)), stems_of(heading)
+    is_drawn = language_of(question) != language_of(premise) or len(words & stems_of(premise)) >= DRAWN * len(words)
+    is_short = len(words) > 0 and len(heading.split()) <= WORDS_A_HEADING
+    return is_short and is_drawn and figures_stand_in(heading, premise) and not is_instruction(heading)
 
 
 def nearest_to(text: str, sentences: Sequence[Sentence]) -> list[Sentence]:

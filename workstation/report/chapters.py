@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from workstation.core.claims import Claim
 from workstation.evidence.outline import Chapter, Entry, Outline
-from workstation.evidence.verifying import grounds_of, nearest_to
+from workstation.evidence.verifying import grounds_of, is_a_heading_for, nearest_to
 from workstation.report.quoting import Quoter
 from workstation.report.sections import claim_line, facts_of, supporting
 from workstation.research.bench import Workbench
@@ -23,6 +24,8 @@ MOST_SENTENCES = 8
 SAID_BEFORE = 0.8
 # The first paragraph is the one that everybody reads, so it gets this many sections' time.
 OPENING_COUNTS = 1.5
+# The share of the time left that the headings may take.
+FOR_HEADINGS = 0.25
 
 
 class Chapters:
@@ -34,6 +37,19 @@ class Chapters:
         self._unwritten = sum(not (one.verbatim or one.columns) for one in outline.chapters)
         self._said: list[frozenset[str]] = []
         self._is_dated = len({one.evidence[0].passage.document for one in outline.claims}) > 1 or not outline.lead
+
+    @cached_property
+    def headed(self) -> list[Chapter]:
+        """The chapters, under the Writer's headings where those hold and tell one from another."""
+        chapters, question = list(self._outline.chapters), self._work.question.whole
+        with self._bench.caller.within(FOR_HEADINGS):
+            for n, chapter in enumerate(chapters):
+                sentences = [self._quoter.sentence(one.claim.evidence[0]) for one in chapter.entries if one.claim]
+                heading = self._bench.team.writer.head(question, sentences) if chapter.provisional else None
+                is_new = heading and stems_of(heading) not in [stems_of(one.title) for one in chapters]
+                if heading and is_new and is_a_heading_for(heading, sentences, question):
+                    chapters[n] = replace(chapter, title=with_own_brackets(heading))
+        return chapters
 
     def opening(self) -> list[Line]:
         claims, lead = self._outline.opening, [Line(self._outline.lead)] * bool(self._outline.lead)

@@ -1,6 +1,6 @@
 """Puts a run's report together, section by section, and with it the finished `Run`."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from workstation.core.claims import CERTAINTY_VALUE, Claim, Evidence
@@ -37,10 +37,11 @@ def compose(
     quoted = [evidence.passage for claim in claims for evidence in claim.evidence]
     sides = [one.passage for conflict in conflicts for side in conflict.sides for one in side.evidence]
     answers: list[str] = []
+    writers = {work.id: Chapters(bench, work, one.outline) for work, one in concluded if one and one.outline}
 
     def all_sections() -> Iterator[Section]:
         is_list = state.root.topic.operation == "collect"
-        yield from _body(bench, concluded, answers)
+        yield from _body(bench, concluded, writers, answers)
         yield from conflict_sections(quoter, conflicts)
         yield from caveats.nearest(quoter, closest)
         yield from caveats.outdated(bench, [] if is_list else [one.document for one in passages[:2] + quoted])
@@ -48,7 +49,7 @@ def compose(
         yield from caveats.not_found(bench, state, unanswered, places)
         yield caveats.confidence(bench, state, found, metrics, stopped, blank.model, places)
 
-    if headings := [chapter.title for one in found if one.outline for chapter in one.outline.chapters]:
+    if headings := [chapter.title for one in writers.values() for chapter in one.headed]:
         yield Outlined((ANSWER, *headings))
     sections, cited, report, sources = list[Section](), list[Evidence](), "", tuple[Source, ...]()
     for section in all_sections():
@@ -80,10 +81,14 @@ def compose(
     )
 
 
-def _body(bench: Workbench, concluded: Sequence[tuple[Work, Outcome | None]], answers: list[str]) -> Iterator[Section]:
+def _body(
+    bench: Workbench,
+    concluded: Sequence[tuple[Work, Outcome | None]],
+    writers: Mapping[str, Chapters],
+    answers: list[str],
+) -> Iterator[Section]:
     """The answer to each question, and then what each rests on. Their direct answers are added to `answers`."""
     quoter, several = Quoter(bench.sentence_at), len(concluded) > 1
-    writers = {work.id: Chapters(bench, work, one.outline) for work, one in concluded if one and one.outline}
     openings = []
     for work, found in concluded:
         if not found:
@@ -98,7 +103,7 @@ def _body(bench: Workbench, concluded: Sequence[tuple[Work, Outcome | None]], an
     yield Section(ANSWER, tuple(line for lines in openings for line in lines), "prose" if is_prose else "paragraphs")
     for (work, found), lines in zip(concluded, openings, strict=True):
         if found and found.outline:
-            yield from map(writers[work.id].section, found.outline.chapters)
+            yield from map(writers[work.id].section, writers[work.id].headed)
         elif found:
             yield from findings(quoter, work, found, alone=not several, opening=lines)
 

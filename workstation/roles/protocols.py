@@ -154,3 +154,6 @@ class Writer(Protocol):
 
     def mend(self, draft: Draft, sentence: Sentence) -> str | None:
         """A draft that failed its check, said again from the one sentence that is nearest to it."""
+
+    def head(self, question: str, sentences: Sequence[Sentence]) -> str | None:
+        """A few words for what the sentences have in common, in the question's language. It has yet to be checked."""

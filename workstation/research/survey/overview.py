@@ -46,10 +46,10 @@ def overview(bench: Workbench, work: Work, documents: Sequence[Document], words:
         if names := sorted(openings[n][0].document.name for n in own[each:]):
             more = [f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)
             entries.append(Entry(None, "Also:", text=f"{listed([*names[:MOST_NAMED], *more])}."))
-        chapters.append(Chapter(heading, tuple(entries), verbatim=True))
-    sizes = "; ".join(f"{heading} ({len(own)})" for heading, own in zip(headings, themes, strict=True))
+        chapters.append(Chapter(heading, tuple(entries), verbatim=True, provisional=True))
     drawn = f"{len(openings)} of {count(len(documents), 'document')}"
-    lead = f"This overview draws on {drawn}, in {count(len(themes), 'theme')}: {sizes}."
+    sizes = f", of {listed([str(len(own)) for own in themes])} documents" * (len(themes) > 1)
+    lead = f"This overview draws on {drawn}. They fall under {count(len(themes), 'theme')}{sizes}."
     return Outline(tuple(chapters), lead=lead, share=len(openings) / len(documents))
 
 

@@ -54,7 +54,9 @@ def summary(bench: Workbench, work: Work, document: Document, words: int) -> Out
     first = in_order(central(bench, spare, words)[:KEY_POINTS])
     found = headings_for(chosen, frozenset(), bench.scorers) if not all(title for title, _ in parts) else []
     chapters = (
-        Chapter(title or found[n], entries_for(bench, work, [one for one in own if one not in first]))
+        Chapter(
+            title or found[n], entries_for(bench, work, [one for one in own if one not in first]), provisional=not title
+        )
         for n, ((title, _), own) in enumerate(zip(parts, chosen, strict=True))
     )
     opening = tuple(claim_for(bench, work.question, one) for one in first)

@@ -87,7 +87,7 @@ def outline_of(bench: Workbench, work: Work, claims: dict[Sentence, Claim]) -> O
     groups = [in_order([rest[n] for n in own]) for own in found]
     groups = sorted(groups, key=lambda group: group[0].evidence.start) if is_one else groups
     chapters = (
-        Chapter(heading, tuple(Entry(claims[one]) for one in group))
+        Chapter(heading, tuple(Entry(claims[one]) for one in group), provisional=True)
         for heading, group in zip(headings_for(groups, work.question.words, bench.scorers), groups, strict=True)
     )
     return Outline(tuple(chapters), tuple(claims[one] for one in in_order(first)))

@@ -12,3 +12,6 @@ class BuiltInWriter:
 
     def mend(self, draft: Draft, sentence: Sentence) -> str | None:
         return None
+
+    def head(self, question: str, sentences: Sequence[Sentence]) -> str | None:
+        return None

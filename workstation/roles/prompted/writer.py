@@ -10,9 +10,9 @@ from workstation.roles.prompted import prompts
 from workstation.roles.prompted.calls import Caller
 from workstation.roles.protocols import Draft
 from workstation.text.language import language_of
-from workstation.text.sentences import Sentence, set_out
+from workstation.text.sentences import Sentence, in_order, set_out
 
-TOKENS_A_SENTENCE = 45
+TOKENS_A_SENTENCE, TOKENS_A_HEADING = 45, 20
 
 _IN_ROUND_BRACKETS = re.compile(r"\((\d\d?(?:, ?\d\d?)*)\)")
 _AFTER_THE_STOP = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)")
@@ -40,6 +40,12 @@ class PromptedWriter:
         text = f"Text: {set_out([sentence])}\n\nStatement: {draft.text}\n{prompts.MEND}"
         said = self.caller.say("summary", Prompt(prompts.RULE_SYSTEM, text, TOKENS_A_SENTENCE + 15, ("\n",)))
         return prompts.MARKS.sub("", said.text).strip(' "“”') if said and said.whole else None
+
+    def head(self, question: str, sentences: Sequence[Sentence]) -> str | None:
+        language = "English" if language_of(question) == "en" else f"the language of “{question}”"
+        text = f"{set_out(in_order(sentences), numbered=True)}\n\n{prompts.HEAD.format(language=language)}"
+        said = self.caller.say("summary", Prompt(prompts.SYSTEM, text, TOKENS_A_HEADING, ("\n",)))
+        return prompts.MARKS.sub("", said.text).strip(' #*."“”') if said and said.whole else None
 
 
 def _without_marks(sentence: str) -> str:
