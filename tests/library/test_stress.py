@@ -121,6 +121,7 @@ def test_a_full_disk_bytes_that_are_no_text_and_an_early_interrupt_give_no_trace
         assert done.returncode == 2 and "is not UTF-8" in done.stderr
     interrupting = (
         "import signal, sys; from workstation.__main__ import main\n"
+        "signal.signal(2, signal.default_int_handler)  # A job in the background starts with it ignored.\n"
         "sys.addaudithook(lambda event, given: event == 'import' and given[0] == 'typer' and signal.raise_signal(2))\n"
         "main()"
     )
