@@ -211,6 +211,14 @@ def test_a_drafts_heading_says_which_document_is_meant_and_no_short_or_named_cla
     assert [one.verdict for one in checks] == ["contradicted", "supported", "supported"]
 
 
+def test_what_looks_like_a_remark_is_checked_if_a_source_has_its_words(papers, tmp_path):
+    claim = "We may impose a royalty for the exercise of the rights that it grants."
+    (draft := tmp_path / "note.md").write_text(f"{claim} I think these terms are far too strict.")
+    shelf = papers({"terms.md": "# Terms\n\nYou may not impose a royalty for the exercise of the rights granted here."})
+    checks = Checker(shelf.view, shelf.scorers, EvidenceSettings()).check_draft(draft)
+    assert [(one.claim, one.verdict) for one in checks] == [(claim, "contradicted")]
+
+
 def test_it_never_stands_for_the_reader(tmp_path):
     (tmp_path / "draft.md").write_text("The lease is renewed each May. You must sign in ink. It has twelve clauses.")
     assert read_draft(tmp_path / "draft.md")[-1].claim == "The lease has twelve clauses."

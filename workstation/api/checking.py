@@ -27,7 +27,7 @@ from workstation.runs.journal import Journal
 from workstation.runs.outbox import Outbox
 from workstation.sources.shelf import Shelf
 from workstation.text.names import proper_names
-from workstation.text.words import plain_words
+from workstation.text.words import plain_words, stems_of
 
 __all__ = [
     "VERDICTS",
@@ -44,6 +44,8 @@ __all__ = [
 
 # The entailment model reads a claim together with its evidence, in one window.
 LONGEST_CLAIM = 1000
+# The share of a remark's content words that a quotation has, if it is about the same thing.
+ECHOED = 0.75
 # At a second or two for each, more sentences than this would take most of an hour.
 LONGEST_DRAFT = 2000
 A_CLAIM = Limits(cycles=1, seconds=180, tokens=6_000, sources=50, queries=20)
@@ -75,6 +77,13 @@ def read_draft(path: Path) -> list[Written]:
     return sentences
 
 
+def _is_spoken_of(check: Check) -> bool:
+    """What looks like a remark is a statement if a source settles it, and it has a name or that source's words."""
+    words = stems_of(check.claim)
+    is_echoed = any(len(words & stems_of(one.quote)) >= ECHOED * len(words) for one in check.evidence)
+    return check.verdict != "not_found" and bool(is_echoed or proper_names(check.claim))
+
+
 class Checker:
     """Checks claims against one view."""
 
@@ -98,11 +107,8 @@ class Checker:
 
         @cache
         def checked(claim: str, under: str) -> Check | None:
-            # What looks like a remark on something named may be a statement after all, if a source speaks of it.
-            if not ((is_claim := judge.asserts(claim)) or proper_names(claim)):
-                return None
             found = self._check(claim, lambda one: Path(one.path or "").resolve() == itself, under)
-            return found if is_claim or found.verdict != "not_found" else None
+            return found if _is_spoken_of(found) or judge.asserts(claim) else None
 
         checks = ((checked(one_line(one.claim, LONGEST_CLAIM), one.heading), one.span) for one in sentences)
         return (replace(found, span=span) for found, span in checks if found)
