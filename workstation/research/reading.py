@@ -48,6 +48,8 @@ PLAINLY = 0.75
 COVERED = 0.8
 # What two passages that are read together get on top of a Reader's capacity.
 BRIDGE_WORDS = 70
+# An answer that takes two passages is right about half the time, however sure its Reader is.
+BRIDGED_CHANCE = 0.5
 # A step that was read in vain is read again only if a later search puts a new sentence among this many.
 WORTH_REREADING = 2
 
@@ -213,6 +215,7 @@ def _weigh(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:
 
 def _bridged(bench: Workbench, work: Work, finding: Finding, bridge: Bridge, ranked: Sequence[Ranked]) -> Outcome:
     """Each link is a claim of its own. The answer may lie at either end."""
+    finding = replace(finding, right=min(finding.right or finding.strength, BRIDGED_CHANCE))
     links = [one for one in (*bridge.lead.path, bridge.far[0]) if one.passage.id != finding.evidence.passage.id]
     findings = [Finding(one.evidence, one.in_context, None, finding.strength) for one in links]
     found = reconcile(work.question, [finding, *twins_of([finding], [one.sentence for one in ranked])], bench.context)
