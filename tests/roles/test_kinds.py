@@ -31,6 +31,11 @@ def test_an_example_that_is_held_out_is_mostly_told_right(encoders):
         ("how far ahead should I ask my manager about working abroad for a while", "fact"),
         ("why was the ferry late", "account"),
         ("Which yards built our boats?", "list"),
+        ("Could you give me the date of the audit?", "fact"),
+        ("Could you explain the purpose of the reserve fund?", "account"),
+        ("Can you see my location?", "yes_no"),
+        ("Has anyone studied the effect of noise on seals?", "list"),
+        ("Has anyone signed the lease?", "yes_no"),
     ],
 )
 def test_kinds(encoders, text, kind):

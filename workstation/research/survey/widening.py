@@ -36,7 +36,7 @@ def _is_itemised(bench: Workbench, work: Work) -> bool:
     assert work.outcome
     if work.step.form == "list":
         shapes = [shape_of(one.answer or "") for one in work.outcome.claims]
-        return 2 * shapes.count("name") > len(shapes) or any(
+        return 2 * shapes.count("name") > len(shapes) > 1 or any(
             one.evidence[0].passage.role == "table" for one in work.outcome.claims
         )
     return any(one.listed for one in map(bench.sentence_at, work.outcome.besides))

@@ -98,7 +98,8 @@ def kinds_of(question: Question, scorers: Scorers) -> list[str]:
     is_keywords = not re.search(rf"(?i)\b(?:{AUXILIARY}|am|to|if|whether|any)\b", text)
     if is_keywords or _OPENS_OPENLY.match(text) or _ASKS_OPENLY.search(text):
         return sorted(kinds, key=lambda kind: kind == "yes_no")
-    if kinds[0] == "fact" and re.match(rf"(?i){AUXILIARY} (?!.*\b(?:{WH}|or)\b)", text):
+    # "Could you…" may open a request.
+    if kinds[0] == "fact" and re.match(rf"(?i){AUXILIARY} (?!you\b|.*\b(?:{WH}|or)\b)", text):
         return sorted(kinds, key=lambda kind: kind != "yes_no")
     return kinds
 
