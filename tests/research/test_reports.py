@@ -178,3 +178,15 @@ def test_a_follow_up_gets_more_on_one_section_and_nothing_twice(ask, hall):
 def test_a_new_question_after_a_report_is_a_new_question(ask, hall):
     first, _ = ask(DAMP, within=hall)
     assert "£900" in ask("How much would a new stage curtain cost?", within=None, after=first.id)[0].answer
+
+
+def test_two_sources_are_enough_for_a_synthesis_where_no_short_list_answers(ask, tmp_path):
+    for name in ("walls.md", "air.md"):
+        (tmp_path / name).write_text(FILES[f"damp/{name}"])
+    run, _ = ask(DAMP, within=tmp_path)
+    assert (run.topics[0].operation, cited(run)) == ("survey", {"walls.md", "air.md"})
+
+
+def test_a_list_on_which_the_sources_are_silent_has_no_items_and_is_not_made_a_synthesis(ask, hall):
+    run, _ = ask("What are some ways to keep pigeons off the bell tower?", within=hall)
+    assert (run.status, run.topics[0].operation) == ("not_found", "collect")

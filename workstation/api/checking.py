@@ -27,7 +27,7 @@ from workstation.runs.journal import Journal
 from workstation.runs.outbox import Outbox
 from workstation.sources.shelf import Shelf
 from workstation.text.names import proper_names
-from workstation.text.words import plain_words, stems_of
+from workstation.text.words import echoed, plain_words
 
 __all__ = [
     "VERDICTS",
@@ -79,8 +79,7 @@ def read_draft(path: Path) -> list[Written]:
 
 def _is_spoken_of(check: Check) -> bool:
     """What looks like a remark is a statement if a source settles it, and it has a name or that source's words."""
-    words = stems_of(check.claim)
-    is_echoed = any(len(words & stems_of(one.quote)) >= ECHOED * len(words) for one in check.evidence)
+    is_echoed = any(echoed(check.claim, one.quote) >= ECHOED for one in check.evidence)
     return check.verdict != "not_found" and bool(is_echoed or proper_names(check.claim))
 
 

@@ -7,7 +7,7 @@ from workstation.text.answers import figures_stand_in, names_stand_in
 from workstation.text.instructions import is_instruction
 from workstation.text.language import language_of
 from workstation.text.sentences import Sentence, in_order, set_out
-from workstation.text.words import plain_words, stems_of
+from workstation.text.words import echoed, plain_words, stems_of
 
 # A sentence that fails is replaced by its quotation, which costs little, so the bar is high.
 BORNE_OUT = 0.8
@@ -36,9 +36,9 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> lis
 
 def is_a_heading_for(heading: str, sentences: Sequence[Sentence], question: str) -> bool:
     """A heading asserts nothing for the Judge to rule on, so it must be short, and made of the sources' words."""
-    premise, words = set_out(in_order(sentences)), stems_of(heading)
-    is_drawn = language_of(question) != language_of(premise) or len(words & stems_of(premise)) >= DRAWN * len(words)
-    is_short = len(words) > 0 and len(heading.split()) <= WORDS_A_HEADING
+    premise = set_out(in_order(sentences))
+    is_drawn = language_of(question) != language_of(premise) or echoed(heading, premise) >= DRAWN
+    is_short = bool(stems_of(heading)) and len(heading.split()) <= WORDS_A_HEADING
     return is_short and is_drawn and figures_stand_in(heading, premise) and not is_instruction(heading)
 
 
@@ -47,4 +47,4 @@ def nearest_to(text: str, sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def _is_drawn_from(text: str, premise: str) -> bool:
-    return names_stand_in(text, premise) and len(stems_of(text) & stems_of(premise)) >= DRAWN * len(stems_of(text))
+    return names_stand_in(text, premise) and echoed(text, premise) >= DRAWN

@@ -15,7 +15,7 @@ from workstation.research.state import Work
 from workstation.roles.protocols import Draft
 from workstation.runs.result import Line, Section
 from workstation.text.sentences import Sentence, with_own_brackets
-from workstation.text.words import stems_of
+from workstation.text.words import echoed, stems_of
 
 # A written sentence takes the place of about this many quoted words.
 A_SENTENCE = 32
@@ -35,7 +35,7 @@ class Chapters:
         self._bench, self._work, self._outline = bench, work, outline
         self._quoter = Quoter(bench.sentence_at)
         self._unwritten = sum(not (one.verbatim or one.columns) for one in outline.chapters)
-        self._said: list[frozenset[str]] = []
+        self._said: list[str] = []
         self._is_dated = len({one.evidence[0].passage.document for one in outline.claims}) > 1 or not outline.lead
 
     @cached_property
@@ -43,9 +43,9 @@ class Chapters:
         """The chapters, under the Writer's headings where those hold and tell one from another."""
         chapters, question = list(self._outline.chapters), self._work.question.whole
         with self._bench.caller.within(FOR_HEADINGS):
-            for n, chapter in enumerate(chapters):
+            for n, chapter in (pair for pair in enumerate(chapters) if pair[1].provisional):
                 sentences = [self._quoter.sentence(one.claim.evidence[0]) for one in chapter.entries if one.claim]
-                heading = self._bench.team.writer.head(question, sentences) if chapter.provisional else None
+                heading = self._bench.team.writer.head(question, sentences)
                 is_new = heading and stems_of(heading) not in [stems_of(one.title) for one in chapters]
                 if heading and is_new and is_a_heading_for(heading, sentences, question):
                     chapters[n] = replace(chapter, title=with_own_brackets(heading))
@@ -105,7 +105,6 @@ class Chapters:
         return (mended if mended and grounds_of(Draft(mended, (0,)), nearest, team.judge) else None), nearest
 
     def _is_repeated(self, text: str) -> bool:
-        words = stems_of(text)
-        is_repeated = any(len(words & before) >= SAID_BEFORE * len(words) for before in self._said)
-        self._said.append(words)
+        is_repeated = any(echoed(text, before) >= SAID_BEFORE for before in self._said)
+        self._said.append(text)
         return is_repeated

@@ -10,7 +10,9 @@ from workstation.research.aptness import in_force
 from workstation.research.bench import Workbench
 from workstation.research.disputes import with_disputes
 from workstation.research.narrowing import Ranked
+from workstation.research.search import AT_A_LOSS
 from workstation.research.state import Work
+from workstation.research.survey.widening import NEAR
 from workstation.research.witnesses import further_findings
 from workstation.text.answers import shape_of
 
@@ -19,6 +21,8 @@ SOURCES_A_CYCLE = 14
 
 def collect(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:
     """The Reader's items, and those of each further source."""
+    if _is_absent(bench, work, ranked):
+        return replace(work, findings=(), outcome=None)
     work = further_findings(bench, work, in_force(bench, work, ranked), most=SOURCES_A_CYCLE)
     sure = [one for one in work.findings if one.strength >= bench.settings.evidence.min_strength]
     if not sure:
@@ -31,6 +35,12 @@ def collect(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> Work:
     outcome = Outcome(answer, claims[0].strength, tuple(claims), besides=besides if len(sure) == 1 else ())
     outcome = with_disputes(bench, work, outcome, in_force(bench, work, ranked))
     return replace(work, outcome=outcome, growing=len(claims) > before)
+
+
+def _is_absent(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> bool:
+    """Among many documents something always looks like an item, so one of the encoders must see the subject there."""
+    is_seen = work.hits[0].score > AT_A_LOSS or any(one.nearness >= NEAR for one in ranked)
+    return not (is_seen or work.scope.strict or bench.shelf.size() == 1)
 
 
 def _items(answer: str) -> list[str]:

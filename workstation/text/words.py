@@ -91,6 +91,11 @@ def share(weights: Mapping[str, float], words: Collection[str]) -> float:
     return sum(weight for word, weight in weights.items() if word in words) / (sum(weights.values()) or 1)
 
 
+def echoed(text: str, source: str) -> float:
+    """The share of its content words that the source has."""
+    return share(dict.fromkeys(stems_of(text), 1.0), stems_of(source))
+
+
 def word_spans(text: str) -> list[tuple[str, int, int]]:
     """`plain_words`, each with its place in the text."""
     return [(fold(match[0]).replace(",", ""), *match.span()) for match in _WORD.finditer(text)]

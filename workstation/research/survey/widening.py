@@ -3,14 +3,18 @@
 from dataclasses import replace
 
 from workstation.core.claims import Evidence
+from workstation.core.documents import Passage
 from workstation.evidence.origins import count_origins, with_origins
 from workstation.research.bench import Workbench
 from workstation.research.state import Work
 from workstation.research.survey.synthesis import BEARS_ON
 from workstation.text.answers import shape_of
 
-# So many origins must bear on it, each with a passage that is this near to the best, in the reranker's logits.
-MANY, WINDOW = 3, 7.0
+# So many origins must bear on it. One more is needed to give up a reason or a method that the Reader has found.
+SEVERAL = 2
+# A passage bears on it if it is this near to the best, in the reranker's logits. The reranker is thrown by a misspelt
+# or a chatty question, so this cosine does too.
+WINDOW, NEAR = 7.0, 0.48
 
 
 def widened(bench: Workbench, work: Work) -> Work | None:
@@ -20,16 +24,24 @@ def widened(bench: Workbench, work: Work) -> Work | None:
         return None
     if found and (found.steps or found.conflicts or _is_itemised(bench, work)):
         return None
-    floor = max(BEARS_ON, work.hits[0].score - WINDOW)
-    passages = [
-        hit.passage for hit in work.hits if hit.score >= floor and hit.passage.document.id not in bench.successors
-    ]
+    is_told = found is not None and work.step.form == "account"
+    passages = _bearing(bench, work, by_cosine=not is_told)
     firsts = {one.document: Evidence(one, one.start, one.end) for one in reversed(passages)}
-    if count_origins(with_origins(list(firsts.values()), bench.text_of)) < MANY:
+    if count_origins(with_origins(list(firsts.values()), bench.text_of)) < SEVERAL + is_told:
         return None
     useful = work.useful | {one.id for one in passages}
     wider = replace(work, step=replace(work.step, form="survey"), useful=useful, outcome=None, reserve=None)
     return wider.shown(operation="survey")
+
+
+def _bearing(bench: Workbench, work: Work, *, by_cosine: bool) -> list[Passage]:
+    floor, embed = max(BEARS_ON, work.hits[0].score - WINDOW), bench.scorers.embed
+    cosines = embed([hit.passage.in_context for hit in work.hits]) @ embed([work.question.whole], query=True)[0]
+    return [
+        hit.passage
+        for hit, cosine in zip(work.hits, cosines, strict=True)
+        if (hit.score >= floor or (by_cosine and cosine >= NEAR)) and hit.passage.document.id not in bench.successors
+    ]
 
 
 def _is_itemised(bench: Workbench, work: Work) -> bool:

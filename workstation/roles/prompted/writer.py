@@ -38,14 +38,17 @@ class PromptedWriter:
 
     def mend(self, draft: Draft, sentence: Sentence) -> str | None:
         text = f"Text: {set_out([sentence])}\n\nStatement: {draft.text}\n{prompts.MEND}"
-        said = self.caller.say("summary", Prompt(prompts.RULE_SYSTEM, text, TOKENS_A_SENTENCE + 15, ("\n",)))
-        return prompts.MARKS.sub("", said.text).strip(' "“”') if said and said.whole else None
+        return self._line(prompts.RULE_SYSTEM, text, TOKENS_A_SENTENCE + 15)
 
     def head(self, question: str, sentences: Sequence[Sentence]) -> str | None:
         language = "English" if language_of(question) == "en" else f"the language of “{question}”"
         text = f"{set_out(in_order(sentences), numbered=True)}\n\n{prompts.HEAD.format(language=language)}"
-        said = self.caller.say("summary", Prompt(prompts.SYSTEM, text, TOKENS_A_HEADING, ("\n",)))
-        return prompts.MARKS.sub("", said.text).strip(' #*."“”') if said and said.whole else None
+        heading = self._line(prompts.SYSTEM, text, TOKENS_A_HEADING)
+        return heading and heading.strip(' #*."“”')
+
+    def _line(self, system: str, text: str, tokens: int) -> str | None:
+        said = self.caller.say("summary", Prompt(system, text, tokens, ("\n",)))
+        return prompts.MARKS.sub("", said.text).strip(' "“”') if said and said.whole else None
 
 
 def _without_marks(sentence: str) -> str:
