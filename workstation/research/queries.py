@@ -9,7 +9,7 @@ from workstation.research.state import Lead, State, Work
 from workstation.runs.plan import Move, Query
 from workstation.text.names import names_in
 from workstation.text.questions import YEAR
-from workstation.text.words import STOP_WORDS, content_words, fold, plain_words, stem, stems_of, word_spans
+from workstation.text.words import STOP_WORDS, content_words, plain_words, stem, stems_of, word_spans
 
 # Two queries that share this much of their words find the same passages.
 REPEAT_OVERLAP = 0.85
@@ -127,7 +127,7 @@ def _sources_terms(bench: Workbench, work: Work) -> list[str]:
     """The rarest words of the quotation that came closest: what the sources call the subject."""
     quote = work.closest[0].quote if work.closest else ""
     weights = bench.weights(quote)
-    words = (fold(word) for word in plain_words(quote) if word.isalpha() and stem(word) in weights)
+    words = (word for word in plain_words(quote) if word.isalpha() and stem(word) in weights)
     new = [word for word in dict.fromkeys(words) if stem(word) not in work.question.words]
     return sorted(new, key=lambda word: -weights[stem(word)])[:SOURCES_TERMS]
 
