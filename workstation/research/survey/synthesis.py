@@ -24,6 +24,8 @@ HAS_THE_SUBJECT, BEARS_ON = 0.33, -3.0
 BORNE_ON, BEST = 0.5, 5
 # In one document: what it gains for standing among the best ones, within so many characters, and for its speaker.
 AMONG, STRETCH, SPOKEN = 0.3, 1500, 0.1
+# What it gains if a Reader has found an item of the list in it. Many of those are beside the point.
+AN_ITEM = 0.1
 KEY_POINTS, A_CHAPTER, MOST_CHAPTERS = 3, 3, 8
 
 
@@ -43,9 +45,9 @@ def synthesis(bench: Workbench, work: Work, ranked: Sequence[Ranked], words: int
         return None
     is_one = len({one.sentence.document for one in pool}) == 1
     pool = _in_its_stretch(work, statements_among(ranked)) if is_one else _with_support(bench, pool)
-    # The sentence that a Reader has picked as the answer comes first.
-    read = {one.evidence for one in work.findings}
-    gains = ((one.sentence.evidence in read) + fullness(one.sentence, work.question.words) for one in pool)
+    # The sentence that a Reader has picked as the whole answer comes first.
+    read = {one.evidence: AN_ITEM if one.answer else 1 for one in work.findings}
+    gains = (read.get(one.sentence.evidence, 0) + fullness(one.sentence, work.question.words) for one in pool)
     pool = [replace(one, merit=one.merit + gain) for one, gain in zip(pool, gains, strict=True)]
     points = telling(bench, pool, words, spread=not is_one)
     claims = dict(zip((one.sentence for one in points), claims_of(bench, work.question, points, pool), strict=True))
