@@ -10,7 +10,7 @@ from workstation.research.state import Work
 from workstation.research.survey.synthesis import BEARS_ON
 from workstation.text.answers import shape_of
 
-# So many origins must bear on it. One more is needed to give up a reason or a method that the Reader has found.
+# So many origins must bear on it. One more is needed to give up a reason, a method or a name that the Reader has found.
 SEVERAL = 2
 # A passage bears on it if it is this near to the best, in the reranker's logits. The reranker is thrown by a misspelt
 # or a chatty question, so this cosine does too.
@@ -24,7 +24,7 @@ def widened(bench: Workbench, work: Work) -> Work | None:
         return None
     if found and (found.steps or found.conflicts or _is_itemised(bench, work)):
         return None
-    is_told = found is not None and work.step.form == "account"
+    is_told = found is not None and (work.step.form == "account" or shape_of(found.answer or "") == "name")
     passages = _bearing(bench, work, by_cosine=not is_told)
     firsts = {one.document: Evidence(one, one.start, one.end) for one in reversed(passages)}
     if count_origins(with_origins(list(firsts.values()), bench.text_of)) < SEVERAL + is_told:
