@@ -36,12 +36,12 @@ def widened(bench: Workbench, work: Work) -> Work | None:
 
 def _bearing(bench: Workbench, work: Work, *, by_cosine: bool) -> list[Passage]:
     floor, embed = max(BEARS_ON, work.hits[0].score - WINDOW), bench.scorers.embed
-    cosines = embed([hit.passage.in_context for hit in work.hits]) @ embed([work.question.whole], query=True)[0]
-    return [
-        hit.passage
-        for hit, cosine in zip(work.hits, cosines, strict=True)
-        if (hit.score >= floor or (by_cosine and cosine >= NEAR)) and hit.passage.document.id not in bench.successors
-    ]
+    hits = [hit for hit in work.hits if hit.passage.document.id not in bench.successors]
+    bearing = [hit.passage for hit in hits if hit.score >= floor]
+    if by_cosine and (rest := [hit.passage for hit in hits if hit.score < floor]):
+        cosines = embed([one.in_context for one in rest]) @ embed([work.question.whole], query=True)[0]
+        bearing += [one for one, cosine in zip(rest, cosines, strict=True) if cosine >= NEAR]
+    return bearing
 
 
 def _is_itemised(bench: Workbench, work: Work) -> bool:
