@@ -6,6 +6,7 @@ import pytest
 
 from tests.scripted import ScriptedModel, task_of
 from workstation.api.types import Outlined
+from workstation.runs.result import citations
 
 DAMP = "Give an overview of ways to reduce damp."
 TRUE, FALSE = "A gravel trench around the building reduces damp.", "A gravel trench costs £4,000 and reduces damp."
@@ -85,3 +86,22 @@ def test_a_heading_that_is_not_drawn_from_its_section_is_not_used(ask, hall, sai
     quoted, _ = ask(DAMP, within=hall)
     run, _ = ask(DAMP, within=hall, model=(model := ScriptedModel(write=writes(TRUE), rule="Yes", head=said)))
     assert "head" in model.tasks and [one.title for one in run.sections] == [one.title for one in quoted.sections]
+
+
+def test_the_opening_is_written_with_the_sections_in_view(ask, hall):
+    ask(DAMP, within=hall, model=(model := ScriptedModel(write=writes(TRUE), rule="Yes")))
+    opening, *sections = ({text for _, text in given(one)} for one in model.prompts if task_of(one) == "write")
+    assert sections and all(one < opening for one in sections)
+
+
+def test_a_slow_model_spends_its_time_on_paragraphs_and_not_on_headings(ask, hall):
+    model = ScriptedModel(write=writes(TRUE), rule="Yes", seconds_a_call=200)
+    ask(DAMP, within=hall, model=model, seconds=1000)
+    assert "write" in model.tasks and "head" not in model.tasks
+
+
+def test_a_sentence_s_citations_are_in_rising_order(ask, hall):
+    run, _ = ask(DAMP, within=hall)
+    cited = [one.evidence[0] for one in lines(run) if one.evidence]
+    numbers = citations(run.sources, tuple(reversed(cited)))
+    assert len(numbers) > 1 and numbers == sorted(numbers)

@@ -27,6 +27,10 @@ class Chapter:
     provisional: bool = False
     """Its title is a phrase that the encoders picked, and the Writer may have a better one."""
 
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return tuple(entry.claim for entry in self.entries if entry.claim)
+
 
 @dataclass(frozen=True, slots=True)
 class Outline:
@@ -42,7 +46,7 @@ class Outline:
 
     @property
     def claims(self) -> tuple[Claim, ...]:
-        below = (entry.claim for chapter in self.chapters for entry in chapter.entries if entry.claim)
+        below = (claim for chapter in self.chapters for claim in chapter.claims)
         return tuple(dict.fromkeys((*self.opening, *below)))
 
     def with_claims(self, newer: Mapping[Claim, Claim]) -> "Outline":

@@ -24,8 +24,10 @@ MOST_SENTENCES = 8
 SAID_BEFORE = 0.8
 # The first paragraph is the one that everybody reads, so it gets this many sections' time.
 OPENING_COUNTS = 1.5
-# The share of the time left that the headings may take.
-FOR_HEADINGS = 0.25
+# In words: the most that the first paragraph is written from.
+MOST_IN_VIEW = 700
+# The share of the time left that the headings may take. A model too slow for all of them keeps it for the paragraphs.
+FOR_HEADINGS = 0.15
 
 
 class Chapters:
@@ -42,24 +44,26 @@ class Chapters:
     def headed(self) -> list[Chapter]:
         """The chapters, under the Writer's headings where those hold and tell one from another."""
         chapters, question = list(self._outline.chapters), self._work.question.whole
+        unheaded = {n: list(self._known(one.claims)) for n, one in enumerate(chapters) if one.provisional}
         with self._bench.caller.within(FOR_HEADINGS):
-            for n, chapter in (pair for pair in enumerate(chapters) if pair[1].provisional):
-                sentences = [self._quoter.sentence(one.claim.evidence[0]) for one in chapter.entries if one.claim]
+            if not self._bench.caller.has_time_for(sum(one.words for own in unheaded.values() for one in own)):
+                return chapters
+            for n, sentences in unheaded.items():
                 heading = self._bench.team.writer.head(question, sentences)
                 is_new = heading and stems_of(heading) not in [stems_of(one.title) for one in chapters]
                 if heading and is_new and is_a_heading_for(heading, sentences, question):
-                    chapters[n] = replace(chapter, title=with_own_brackets(heading))
+                    chapters[n] = replace(chapters[n], title=with_own_brackets(heading))
         return chapters
 
     def opening(self) -> list[Line]:
         claims, lead = self._outline.opening, [Line(self._outline.lead)] * bool(self._outline.lead)
         with self._bench.caller.within(OPENING_COUNTS / (OPENING_COUNTS + self._unwritten)):
-            return lead + (self._worded(claims, "") or [self._quoted(Entry(one)) for one in claims])
+            return lead + (self._worded(claims, "", self._in_view()) or [self._quoted(Entry(one)) for one in claims])
 
     def section(self, chapter: Chapter) -> Section:
         if not (chapter.verbatim or chapter.columns):
             with self._bench.caller.within(1 / self._unwritten):
-                lines = self._worded([one.claim for one in chapter.entries if one.claim], chapter.title)
+                lines = self._worded(chapter.claims, chapter.title)
             self._unwritten -= 1
             if lines:
                 return Section(chapter.title, tuple(lines), "prose")
@@ -75,11 +79,20 @@ class Chapters:
         line = claim_line(self._quoter, entry.claim, entry.label, brief=True, dated=self._is_dated and not entry.label)
         return replace(line, note="; ".join(filter(None, (entry.note, line.note))))
 
-    def _worded(self, claims: Sequence[Claim], heading: str) -> list[Line]:
+    def _known(self, claims: Sequence[Claim]) -> dict[Sentence, Claim]:
+        return {self._quoter.sentence(one.evidence[0]): one for one in claims}
+
+    def _in_view(self) -> list[Claim]:
+        """The answer sums up the chapters too, where the model has time to read them twice."""
+        claims = [claim for one in self._outline.chapters if one.provisional for claim in one.claims]
+        words = sum(one.words for one in self._known([*self._outline.opening, *claims]))
+        return claims if words <= MOST_IN_VIEW and self._bench.caller.has_time_for(2 * words) else []
+
+    def _worded(self, claims: Sequence[Claim], heading: str, further: Sequence[Claim] = ()) -> list[Line]:
         """Empty if the Writer has no words of its own, or none that hold. No source is lost for being left out."""
-        known = {self._quoter.sentence(one.evidence[0]): one for one in claims}
-        most = min(math.ceil(sum(one.words for one in known) / A_SENTENCE), len(known), MOST_SENTENCES)
-        drafts = self._bench.team.writer.write(self._work.question.whole, list(known), most, heading) if known else []
+        own, known = self._known(claims), self._known([*claims, *further])
+        most = min(math.ceil(sum(one.words for one in own) / A_SENTENCE), len(own), MOST_SENTENCES) + bool(further)
+        drafts = self._bench.team.writer.write(self._work.question.whole, list(known), most, heading) if own else []
         lines, used = list[Line](), set[Sentence]()
         for text, grounds in (self._checked(one, list(known)) for one in drafts if stems_of(one.text)):
             if text and not self._is_repeated(text):
@@ -92,7 +105,7 @@ class Chapters:
         if all(one.quoted for one in lines):
             return []
         heard = {one.document for one in used}
-        left_out = {one.document: claim for one, claim in reversed(known.items()) if one.document not in heard}
+        left_out = {one.document: claim for one, claim in reversed(own.items()) if one.document not in heard}
         return lines + [self._quoted(Entry(one)) for one in reversed(left_out.values())]
 
     def _checked(self, draft: Draft, sentences: Sequence[Sentence]) -> tuple[str | None, list[Sentence]]:

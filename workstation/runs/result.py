@@ -180,4 +180,4 @@ class Run:
 
 
 def citations(sources: tuple[Source, ...], evidence: tuple[Evidence, ...]) -> list[int]:
-    return list(dict.fromkeys(number_of(sources, one) for one in evidence))
+    return sorted({number_of(sources, one) for one in evidence})

@@ -55,6 +55,11 @@ class Caller:
         finally:
             self._until = math.inf
 
+    def has_time_for(self, words: int) -> bool:
+        """Whether the model could take in so many words within the present share of the time."""
+        sample = Prompt("", "sample " * words, 0)
+        return self.model is not None and self.model.estimate_seconds(sample) <= self._until - self.budget.seconds
+
     def words_in(self, seconds: float) -> int:
         """How many words the model takes in within this time, as far as the budget allows, by its measured rate."""
         if self.model is None:
