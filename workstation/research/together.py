@@ -16,7 +16,6 @@ Made = TypeVar("Made")
 
 
 def width_of(bench: Workbench) -> int:
-    """The encoders use every core already."""
     return bench.settings.models.parallel if bench.caller.model else 1
 
 

@@ -16,6 +16,9 @@ from workstation.runs.table import Cell, Row
 from workstation.sources.shelf import Shelf
 from workstation.text.words import fold
 
+# Without a language model. A cell often gives an encoder one text, which takes one core; a second cell fills another.
+CELLS_AT_ONCE = 2
+
 
 @dataclass(frozen=True, slots=True)
 class _Kept:
@@ -32,7 +35,8 @@ def fill(
     asks = [(row.document, question) for row in rows for question in questions]
     new = [one for one in asks if not (journal.has(_key(*one)) or earlier.has(_key(*one)))]
     yield TablePlanned(tuple(questions), len(rows), len(new))
-    answers = each(lambda one: ask_of(bench, shelf_of(one[0]), one[1]), new, width_of(bench))
+    width = width_of(bench) if bench.caller.model else CELLS_AT_ONCE
+    answers = each(lambda one: ask_of(bench, shelf_of(one[0]), one[1]), new, width)
     waiting, began = {_key(*one) for one in new}, bench.budget.seconds
     for n, row in enumerate(rows):
         cells = []
