@@ -46,6 +46,17 @@ def _columns(line: str) -> int:
     return len(line) if line.isascii() else len(line) + len(_CJK.findall(line))
 
 
+def _is_out_of_turn(text: str, before: str, opening: str) -> bool:
+    """A numeral in brackets that neither begins a list nor goes on with one, as in "thirty (30) days"."""
+    number, last = _in_brackets(text), _in_brackets(opening)
+    return number not in (0, 1, last + 1) and before.split()[-1] not in ("and", "or")
+
+
+def _in_brackets(line: str) -> int:
+    inside = line[1:5].partition(")")[0]
+    return int(inside) if line.startswith("(") and inside.isdecimal() else 0
+
+
 def _continues(previous: str, line: str, width: int, opening: str) -> bool:
     text, before = line.strip(), previous.rstrip()
     if not before:
@@ -56,7 +67,7 @@ def _continues(previous: str, line: str, width: int, opening: str) -> bool:
         # A wrapped sentence may put its last number, or a dash, at the start of a line.
         return (
             full
-            and not LIST_ITEM.match(opening)
+            and (not LIST_ITEM.match(opening) or _is_out_of_turn(text, before, opening))
             and before[-1].isalpha()
             and text[0] not in "-*+•"
             and text[:2] != "1."

@@ -71,6 +71,9 @@ def test_the_sources_tell_whether_the_subject_has_changed(open_station, folder, 
         ),
         ("Who founded Dunmore Marine?", "Orla Keane", "And when does it close?", "When does Dunmore Marine close?"),
         ("Who founded Dunmore Marine?", "Orla Keane", "when?", "When was it that Orla Keane founded Dunmore Marine?"),
+        ("Who may sign a lease?", "Orla Keane", "why?", "Why may Orla Keane sign a lease?"),
+        ("Who was elected chair?", "Orla Keane", "when?", "When was Orla Keane elected chair?"),
+        ("Who can I ask?", "Orla Keane", "why?", "Why can I ask Orla Keane?"),
         ("Can I park in the yard?", "No", "why not?", "Why can't I park in the yard?"),
         ("Can I park in the yard?", "No", "who decided that?", "Who decided whether I can park in the yard?"),
         ("What is the late fee?", "£5", "When was that agreed?", "When was the late fee agreed?"),
@@ -113,3 +116,13 @@ def test_a_batch_row_follows_up_an_earlier_one(folder, tmp_path):
     _, second, third = map(json.loads, done.stdout.splitlines())
     assert "12" in second["answer"] and "no earlier row" in third["error"]
     assert "Taken as: How many days of leave did contractors" in CliRunner().invoke(app, ["show", second["run"]]).stdout
+
+
+def test_a_subject_that_only_the_file_s_name_has_is_kept(open_station, tmp_path):
+    (folder := tmp_path / "terms").mkdir()
+    for name, days, owner in (("KSL-2", 30, "harbour board"), ("TQA-1", 90, "ferry trust")):
+        text = f"The notice period is {days} days.\n\nThe {owner} may publish revised versions of these terms."
+        (folder / f"{name}.txt").write_text(text)
+    station = open_station()
+    first = station.research("What is the notice period under the TQA?", within=folder)
+    assert "TQA" in station.research("who may publish revised versions of it?", after=first.id).question

@@ -74,6 +74,22 @@ def test_wrapped_lines_are_joined_and_short_lines_are_not():
     assert texts(document) == [f"{PROSE}\nAda Quill\n4 Pier Road\n- rope\n- tar"]
 
 
+@pytest.mark.parametrize(
+    ("number", "last_word", "goes_on", "joint"),
+    [
+        ("3.2.", "thirty", "(30) days of the notice.", " "),
+        ("(a)", "thirty", "(30) days of the notice.", " "),
+        ("(4)", "thirty", "(30) days of the notice.", " "),
+        ("(1)", "reason", "(2) the key must be returned.", "\n"),
+        ("(c)", "reason, or", "(2) the key must be returned.", "\n"),
+        ("3.2.", "reason", "(1) the key must be returned.", "\n"),
+    ],
+)
+def test_a_numeral_in_brackets_stays_in_its_wrapped_clause(number, last_word, goes_on, joint):
+    first = f"{number} The tenant must leave the yard clean and empty within {last_word}"
+    assert texts(read_one(f"{first}\n{goes_on}", "a.txt")) == [first + joint + goes_on]
+
+
 def test_a_long_paragraph_is_cut_between_sentences():
     document = read_one(" ".join([PROSE] * 5), "a.txt")
     assert len(document.passages) == 3

@@ -43,6 +43,8 @@ def _goes_on(bench: Workbench, text: str, earlier: Run) -> bool:
     )
     name = stems_of(" ".join(parse_question(earlier.question).named[-1:]))
     return any(
-        score >= max(scores) - AS_GOOD and one.document.id in homes and name <= stems_of(one.in_context)
+        score >= max(scores) - AS_GOOD
+        and one.document.id in homes
+        and name <= stems_of(f"{one.document.name} {one.in_context}")
         for one, score in zip(passages, scores, strict=True)
     )

@@ -6,9 +6,13 @@ from workstation.roles.protocols import Form, Pick
 from workstation.roles.sureness import Signs, second_opinion, sureness
 from workstation.text.answers import shape_of
 
+# In whole runs, the small models' yes or no is right about half the time, however firmly they give it.
+BUILT_IN_YES_OR_NO = 0.6
+
 
 def rightness(pick: Pick, form: Form) -> float:
-    return sureness(*measure(pick, form))
+    chance = sureness(*measure(pick, form))
+    return min(chance, BUILT_IN_YES_OR_NO) if form == "yes_no" and not pick.by_model else chance
 
 
 def measure(pick: Pick, form: Form) -> tuple[str, Signs]:

@@ -33,6 +33,13 @@ class Asked:
         return self.verb in _BE and self.opening.lower() not in ("", "when", "where", "why", "how")
 
     @property
+    def _asks_for_the_subject(self) -> bool:
+        """As "Who may sign it" and "Who was elected" do. In "Who can I ask", a subject follows the verb."""
+        first = self.rest.partition(" ")[0]
+        is_a_verb = first.islower() and first not in STOP_WORDS and (self.verb not in _BE or first.endswith("ed"))
+        return self.opening.lower() == "who" and self.verb not in _DO and is_a_verb
+
+    @property
     def thing(self) -> str:
         """What "it" is likely to be."""
         named = rf"(?:the {MASK}+ [a-z]+$|{MASK}+)" if not self.verb or self.verb in _BE else f"{MASK}+"
@@ -71,6 +78,8 @@ class Asked:
         verb = _NOT.get(self.verb, f"{self.verb}n't") if told == "No" and word.lower() == "why" else self.verb
         if not self.opening or self.opening.lower() in ("when", "where", "why", "how"):
             return f"{word} {verb} {self.rest}"
+        if self._asks_for_the_subject:
+            return f"{word} {verb} {told or 'anyone'} {self.rest}"
         if not told:
             return f"{word} {verb} {self.rest} {self.thing if self.thing not in self.rest else ''}".strip()
         # It goes before "in 2023", and after "for contractors".
