@@ -96,6 +96,8 @@ def test_the_spreadsheets_have_typed_cells_and_keep_text_as_text(open_station, l
     run = station.table([TERM, START, "=1+1, may the tenant keep pets?"], within=leases)
     sheet = openpyxl.load_workbook(station.export(run.id, tmp_path / "t.xlsx")).active
     name, term, start, *_ = sheet[2]
+    assert len({(one.font.name, one.font.size) for row in sheet for one in row}) == 1
+    assert sheet.sheet_properties.pageSetUpPr.fitToPage
     assert sheet.freeze_panes == "B2" and {one.data_type for one in (*sheet[1], name)} == {"s"}
     assert (name.value, name.hyperlink.target) == ("=loft.md", (leases / "=loft.md").as_uri())
     assert (term.value, term.number_format, start.value) == (2, '#,##0" years"', datetime(2023, 6, 3))

@@ -119,6 +119,7 @@ def test_a_comparison_has_every_option_and_shows_what_is_not_stated(ask, hall, q
     assert [one[:5].lower() for one in options] == ["askew", "birke", "crane"]
     assert [re.search(r"£[\d,]+", one)[0] for one in rows["Price"]] == ["£41,000", "£36,500", "£52,000"]
     assert "five years" in rows["Guarantee"][1] and rows["Guarantee"][2] == "Not stated"
+    assert "Price (£41,000 against £36,500 against £52,000)" in run.answer
     assert re.search(r"differ on: [^.]*Price", run.answer) and re.search(r"agree on: [^.]*Waste", run.answer)
 
 

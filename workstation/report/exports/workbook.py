@@ -2,12 +2,14 @@
 
 import io
 from datetime import date
+from functools import partial
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import Cell as Box
 from openpyxl.comments import Comment
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import DEFAULT_FONT, Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.properties import PageSetupProperties
 
 from workstation.core.plain import one_line
 from workstation.report.exports.citing import link_to
@@ -23,6 +25,7 @@ FIRST_YEAR = 1900
 WIDTH = 32
 
 _DATE_FORMATS = {4: "yyyy", 7: "mmmm yyyy", 10: "d mmmm yyyy"}
+_font = partial(Font, name=DEFAULT_FONT.name, size=DEFAULT_FONT.size)
 _DOUBTFUL = PatternFill("solid", fgColor="FFF4D6")
 
 
@@ -31,8 +34,11 @@ def render(run: Run) -> bytes:
     table, book = run.table, Workbook()
     sheet, width = book.worksheets[0], len(table.columns) + 2
     sheet.title, sheet.freeze_panes = "Findings", "B2"
+    # On paper, all the columns stand on one page's width.
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
     for at, heading in enumerate(("Document", *(one.question for one in table.columns), "Remarks"), 1):
-        _put(sheet.cell(1, at), heading).font = Font(bold=True)
+        _put(sheet.cell(1, at), heading).font = _font(bold=True)
         sheet.column_dimensions[get_column_letter(at)].width = WIDTH
     for n, row in enumerate(table.rows, 2):
         name = _put(sheet.cell(n, 1), row.name)
@@ -44,7 +50,7 @@ def render(run: Run) -> bytes:
     last = len(table.rows) + 1
     sheet.auto_filter.ref = f"A1:{get_column_letter(width)}{last}"
     for n, label in enumerate((TALLY, DIFFERING), last + 2):
-        _put(sheet.cell(n, 1), label).font = Font(bold=True)
+        _put(sheet.cell(n, 1), label).font = _font(bold=True)
         for at, column in enumerate(table.columns, 2):
             _put(sheet.cell(n, at), tally_of(column) if label == TALLY else differing_in(table, column))
     book.save(saved := io.BytesIO())
@@ -66,7 +72,7 @@ def _fill(box: Box, cell: Cell, column: Column) -> None:
     elif isinstance(cell.value, str) and (time := from_iso(cell.value)).year and time.year >= FIRST_YEAR:
         box.value, box.number_format = date(time.year, time.month or 1, time.day or 1), _DATE_FORMATS[len(cell.value)]
     if not cell.answer:
-        box.font = Font(italic=True, color="707070")
+        box.font = _font(italic=True, color="707070")
     elif cell.certainty == "low":
         box.fill = _DOUBTFUL
     head = f"{cell.answer} ({cell.certainty} certainty) {cell.note}" if cell.answer else "The nearest passage:"

@@ -10,6 +10,7 @@ from workstation.research.survey.aspects import Row, found_rows, said_on, withou
 from workstation.research.survey.points import claim_for
 from workstation.text.figures import unmet
 from workstation.text.names import name_stems
+from workstation.text.quantities import comparable, find_quantities
 from workstation.text.sentences import Sentence, flat
 
 # Each says all that the other does, with this chance.
@@ -45,7 +46,9 @@ def _verdict(bench: Workbench, options: Sequence[str], rows: Mapping[str, Row]) 
     names = frozenset().union(*map(name_stems, options))
     found: dict[bool | None, list[str]] = {True: [], False: [], None: []}
     for label, row in rows.items():
-        found[_agree(bench, [without(flat(one.evidence), names) for one in row if one])].append(label)
+        texts = [without(flat(one.evidence), names) for one in row if one]
+        agree = _agree(bench, texts)
+        found[agree].append(label + (_figures(texts) if agree is False and all(row) else ""))
     said = [f"This compares {listed(options)} on {len(rows)} point{'s' * (len(rows) != 1)}."]
     said += [
         f"{words}: {'; '.join(found[key])}."
@@ -58,6 +61,15 @@ def _verdict(bench: Workbench, options: Sequence[str], rows: Mapping[str, Row]) 
                 f"Nothing was found for {option}" + ("." if len(silent) == len(rows) else f" on: {'; '.join(silent)}.")
             )
     return " ".join(said)
+
+
+def _figures(texts: Sequence[str]) -> str:
+    """In the options' order, where each has just one figure of its own, and all measure one kind of thing."""
+    figures = [find_quantities(text) for text in texts]
+    if not all(len(own) == 1 and comparable(own[0], figures[0][0]) for own in figures):
+        return ""
+    written = [text[own.start : own.end] for text, (own,) in zip(texts, figures, strict=True)]
+    return f" ({' against '.join(written)})" if len(set(written)) > 1 else ""
 
 
 def _agree(bench: Workbench, texts: Sequence[str]) -> bool | None:
