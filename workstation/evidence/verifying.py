@@ -16,7 +16,7 @@ DRAWN = 0.4
 WORDS_A_HEADING = 9
 
 
-def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> list[Sentence]:
+def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn: float = DRAWN) -> list[Sentence]:
     """The sentences that bear the draft out. Empty if they do not."""
     if not plain_words(draft.text) or is_instruction(draft.text):
         return []
@@ -28,7 +28,7 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge) -> lis
     for tried in dict.fromkeys(map(tuple, filter(None, (nearest[:1], named, in_order(named + nearest[:2]))))):
         premise = " ".join(set_out(in_order(tried)).split())
         # Another language has words, capitals and spellings of names of its own.
-        is_drawn = language_of(draft.text) != language_of(premise) or _is_drawn_from(draft.text, premise)
+        is_drawn = language_of(draft.text) != language_of(premise) or _is_drawn_from(draft.text, premise, drawn)
         if is_drawn and figures_stand_in(draft.text, premise) and judge.rule(draft.text, premise).supports >= BORNE_OUT:
             return list(tried)
     return []
@@ -46,5 +46,5 @@ def nearest_to(text: str, sentences: Sequence[Sentence]) -> list[Sentence]:
     return sorted(sentences, key=lambda one: -len(stems_of(one.text) & stems_of(text)))
 
 
-def _is_drawn_from(text: str, premise: str) -> bool:
-    return names_stand_in(text, premise) and echoed(text, premise) >= DRAWN
+def _is_drawn_from(text: str, premise: str, share: float) -> bool:
+    return names_stand_in(text, premise) and echoed(text, premise) >= share

@@ -18,8 +18,10 @@ from workstation.text.sentences import Sentence, with_own_brackets
 from workstation.text.words import echoed, stems_of
 
 # A written sentence takes the place of about this many quoted words.
-A_SENTENCE = 32
+A_SENTENCE = 45
 MOST_SENTENCES = 8
+# The least share of its words that its sources have. A small model pads with praise and reasons that entailment passes.
+KEPT_WORDS = 0.65
 # A written sentence with this share of its words in an earlier one makes that point again.
 SAID_BEFORE = 0.8
 # The first paragraph is the one that everybody reads, so it gets this many sections' time.
@@ -58,12 +60,14 @@ class Chapters:
     def opening(self) -> list[Line]:
         claims, lead = self._outline.opening, [Line(self._outline.lead)] * bool(self._outline.lead)
         with self._bench.caller.within(OPENING_COUNTS / (OPENING_COUNTS + self._unwritten)):
-            return lead + (self._worded(claims, "", self._in_view()) or [self._quoted(Entry(one)) for one in claims])
+            return lead + (
+                self._worded(claims, self._in_view(), answers=True) or [self._quoted(Entry(one)) for one in claims]
+            )
 
     def section(self, chapter: Chapter) -> Section:
         if not (chapter.verbatim or chapter.columns):
             with self._bench.caller.within(1 / self._unwritten):
-                lines = self._worded(chapter.claims, chapter.title)
+                lines = self._worded(chapter.claims)
             self._unwritten -= 1
             if lines:
                 return Section(chapter.title, tuple(lines), "prose")
@@ -88,11 +92,12 @@ class Chapters:
         words = sum(one.words for one in self._known([*self._outline.opening, *claims]))
         return claims if words <= MOST_IN_VIEW and self._bench.caller.has_time_for(2 * words) else []
 
-    def _worded(self, claims: Sequence[Claim], heading: str, further: Sequence[Claim] = ()) -> list[Line]:
+    def _worded(self, claims: Sequence[Claim], further: Sequence[Claim] = (), *, answers: bool = False) -> list[Line]:
         """Empty if the Writer has no words of its own, or none that hold. No source is lost for being left out."""
         own, known = self._known(claims), self._known([*claims, *further])
         most = min(math.ceil(sum(one.words for one in own) / A_SENTENCE), len(own), MOST_SENTENCES) + bool(further)
-        drafts = self._bench.team.writer.write(self._work.question.whole, list(known), most, heading) if own else []
+        question, writer = self._work.question.whole, self._bench.team.writer
+        drafts = writer.write(question, list(known), most, answers=answers) if own else []
         lines, used = list[Line](), set[Sentence]()
         for text, grounds in (self._checked(one, list(known)) for one in drafts if stems_of(one.text)):
             if text and not self._is_repeated(text):
@@ -111,11 +116,12 @@ class Chapters:
     def _checked(self, draft: Draft, sentences: Sequence[Sentence]) -> tuple[str | None, list[Sentence]]:
         """Its text and its grounds; or no text, and the sentence to be quoted in its place."""
         team = self._bench.team
-        if grounds := grounds_of(draft, sentences, team.judge):
+        if grounds := grounds_of(draft, sentences, team.judge, KEPT_WORDS):
             return draft.text, grounds
         nearest = nearest_to(draft.text, sentences)[:1]
         mended = team.writer.mend(draft, nearest[0])
-        return (mended if mended and grounds_of(Draft(mended, (0,)), nearest, team.judge) else None), nearest
+        holds = mended and grounds_of(Draft(mended, (0,)), nearest, team.judge, KEPT_WORDS)
+        return (mended if holds else None), nearest
 
     def _is_repeated(self, text: str) -> bool:
         is_repeated = any(echoed(text, before) >= SAID_BEFORE for before in self._said)

@@ -15,7 +15,7 @@ from workstation.roles.protocols import Pick
 from workstation.text.answers import can_answer, has_figure, shape_of
 from workstation.text.language import language_of
 from workstation.text.names import name_stems, proper_names
-from workstation.text.questions import bare, find_years
+from workstation.text.questions import abridged, bare, find_years
 from workstation.text.sentences import Sentence, context_of, date_of
 from workstation.text.times import find_times, without_times
 from workstation.text.words import plain_words, share, stems_of
@@ -60,7 +60,7 @@ def of_the_named(work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
 
 def ranking_question(bench: Workbench, work: Work, hits: Sequence[Hit]) -> str:
     """Without what would draw sentences on any subject: a date that code has seen to, or a name that all share."""
-    text, shelf = wording(bench, work), bench.shelf
+    text, shelf = abridged(wording(bench, work)), bench.shelf
     versions = [one.passage for one in hits if bench.is_versioned(one.passage.document)]
     if any(time.year for time in work.question.times) and versions and not any(map(_is_by_year, versions)):
         text = without_times(text)
@@ -74,7 +74,7 @@ def ranking_question(bench: Workbench, work: Work, hits: Sequence[Hit]) -> str:
 
 def reading_question(bench: Workbench, work: Work, sentences: Sequence[Sentence]) -> str:
     """A rule does not name each month in which it holds, and a file does not name itself. Code has chosen both."""
-    text = work.question.whole
+    text = abridged(work.question.whole)
     is_standing = bench.is_versioned(sentences[0].document) or "as of " in text.lower()
     if any(time.year for time in work.question.times) and is_standing and not _is_by_year(sentences[0].passage):
         text = without_times(text)

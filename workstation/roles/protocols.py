@@ -149,7 +149,7 @@ class Judge(Protocol):
 
 
 class Writer(Protocol):
-    def write(self, question: str, sentences: Sequence[Sentence], most: int, heading: str = "") -> list[Draft]:
+    def write(self, question: str, sentences: Sequence[Sentence], most: int, *, answers: bool = True) -> list[Draft]:
         """An answer, or its part under a heading, in the question's language. It has yet to be checked."""
 
     def mend(self, draft: Draft, sentence: Sentence) -> str | None:

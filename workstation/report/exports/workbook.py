@@ -43,7 +43,7 @@ def render(run: Run) -> bytes:
     for n, row in enumerate(table.rows, 2):
         name = _put(sheet.cell(n, 1), row.name)
         if link := link_to(Source(0, row.document, None, "", False)):
-            name.hyperlink, name.font = link, Font(underline="single", color="1F4E9E")
+            name.hyperlink, name.font = link, _font(underline="single", color="1F4E9E")
         for at, (cell, column) in enumerate(zip(row.cells, table.columns, strict=True), 2):
             _fill(sheet.cell(n, at), cell, column)
         _put(sheet.cell(n, width), "; ".join((*remarks_on(row), *row.warnings)))

@@ -7,7 +7,7 @@ from workstation.text.sentences import Sentence
 
 
 class BuiltInWriter:
-    def write(self, question: str, sentences: Sequence[Sentence], most: int, heading: str = "") -> list[Draft]:
+    def write(self, question: str, sentences: Sequence[Sentence], most: int, *, answers: bool = True) -> list[Draft]:
         return []
 
     def mend(self, draft: Draft, sentence: Sentence) -> str | None:

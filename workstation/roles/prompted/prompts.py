@@ -25,9 +25,10 @@ READ = {
 # Told to reply "Yes" or "No", a small model is near even odds. Left to itself, it begins with the right one.
 DECIDE = "Answer in one short sentence."
 WRITE = "Answer in {language}, in at most {most} plain sentences. End each with its sources' numbers in brackets."
+# Shown the question or the heading, a small model bends each sentence towards it.
 WRITE_ON = (
-    "In {language}, write a paragraph of at most {most} plain sentences on “{heading}”. Join the sentences that make "
-    "one point. End each with its sources' numbers in brackets."
+    "In {language}, sum these up in one paragraph of at most {most} short sentences. Use their own words, keep figures "
+    "and conditions, and add no comment. End each with its sources' numbers in brackets."
 )
 # Shown the question, a small model makes that the heading of every section.
 HEAD = "In {language}, give these sentences one heading of two to five words. Only the heading."

@@ -23,11 +23,15 @@ _MARK_AS_A_NOUN = re.compile(r"(?i)(?:^|\b(?:in|to|by|from|of|per|see|sentences?
 class PromptedWriter:
     caller: Caller
 
-    def write(self, question: str, sentences: Sequence[Sentence], most: int, heading: str = "") -> list[Draft]:
-        language = "English" if language_of(question) == "en" else "the language of the question"
-        task = (prompts.WRITE_ON if heading else prompts.WRITE).format(language=language, most=most, heading=heading)
-        said = self.caller.say("summary", prompts.about(sentences, question, task, TOKENS_A_SENTENCE * most))
-        if said is None:
+    def write(self, question: str, sentences: Sequence[Sentence], most: int, *, answers: bool = True) -> list[Draft]:
+        tokens = TOKENS_A_SENTENCE * most
+        if answers:
+            language = "English" if language_of(question) == "en" else "the language of the question"
+            prompt = prompts.about(sentences, question, prompts.WRITE.format(language=language, most=most), tokens)
+        else:
+            task = prompts.WRITE_ON.format(language=_language(question), most=most)
+            prompt = Prompt(prompts.SYSTEM, _with_task(sentences, task), tokens, ("\n",))
+        if (said := self.caller.say("summary", prompt)) is None:
             return []
         text = _AFTER_THE_STOP.sub(r"\2\1", _IN_ROUND_BRACKETS.sub(r"[\1]", said.text))
         drafts = [
@@ -41,14 +45,21 @@ class PromptedWriter:
         return self._line(prompts.RULE_SYSTEM, text, TOKENS_A_SENTENCE + 15)
 
     def head(self, question: str, sentences: Sequence[Sentence]) -> str | None:
-        language = "English" if language_of(question) == "en" else f"the language of “{question}”"
-        text = f"{set_out(in_order(sentences), numbered=True)}\n\n{prompts.HEAD.format(language=language)}"
+        text = _with_task(sentences, prompts.HEAD.format(language=_language(question)))
         heading = self._line(prompts.SYSTEM, text, TOKENS_A_HEADING)
         return heading and heading.strip(' #*."“”')
 
     def _line(self, system: str, text: str, tokens: int) -> str | None:
         said = self.caller.say("summary", Prompt(system, text, tokens, ("\n",)))
         return prompts.MARKS.sub("", said.text).strip(' "“”') if said and said.whole else None
+
+
+def _language(question: str) -> str:
+    return "English" if language_of(question) == "en" else f"the language of “{question}”"
+
+
+def _with_task(sentences: Sequence[Sentence], task: str) -> str:
+    return f"{set_out(in_order(sentences), numbered=True)}\n\n{task}"
 
 
 def _without_marks(sentence: str) -> str:
