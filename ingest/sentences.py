@@ -1,4 +1,7 @@
-"""Sentence boundaries, as offsets. A newline always ends a sentence."""
+"""Sentence boundaries, as offsets. A newline always ends a sentence.
+
+Every passage is split, and pysbd finds nearly the same boundaries at many times the cost.
+"""
 
 import re
 

@@ -1,4 +1,10 @@
-"""The proof: with only loopback the workstation works, and tries to reach nothing but its own Ollama."""
+"""The proof: with only loopback the workstation works, and tries to reach nothing but its own Ollama.
+
+It adds a folder with a scanned page, asks a question with real Ollama and Chroma, runs `doctor`, and asks another in
+the TUI on a terminal. Only loopback ports that those processes opened, and Ollama's usual port, may be reached. It runs
+again with proxy variables set, and a `.env` that points Chroma, its telemetry and Ollama elsewhere. A control shows
+that the trace does catch a connection, a proxy and a look-up.
+"""
 
 import json
 import os

@@ -52,6 +52,12 @@ def test_a_sentence_that_fails_twice_gives_way_to_its_quotation(ask, hall):
     assert [one.quoted for one in lines(run) if "gravel" in one.text] == [True]
 
 
+def test_a_sentence_that_is_padded_with_a_comment_gives_way_to_its_quotation(ask, hall):
+    padded = "A gravel trench around the building reduces damp, making it a promising and valuable remedy overall."
+    run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=writes(padded), mend=padded, rule="Yes"))
+    assert "promising" not in run.report and [one.quoted for one in lines(run) if "gravel" in one.text] == [True]
+
+
 def test_a_slow_model_writes_what_there_is_time_for_and_the_rest_is_quoted(ask, hall):
     quoted, _ = ask(DAMP, within=hall)
     model = ScriptedModel(write=writes(TRUE), rule="Yes", seconds_a_call=550)

@@ -1,4 +1,8 @@
-"""A report before it is worded: its headings, and the claims under each."""
+"""A report before it is worded: its headings, and the claims under each.
+
+The encoders make it, inside the loop. Each cycle can then see what the report lacks, and a report has the same shape
+with and without a language model.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

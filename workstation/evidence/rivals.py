@@ -1,4 +1,7 @@
-"""Whether two answers are in conflict, or merely about different things. Code rules out, and the Judge decides."""
+"""Whether two answers are in conflict, or merely about different things. Code rules out, and the Judge decides.
+
+Without the Judge, each further conflict between answers in words that was found brought one false alarm.
+"""
 
 import math
 

@@ -1,4 +1,7 @@
-"""An encoder's neural network, from token ids to raw outputs, and the ONNX way to run it."""
+"""An encoder's neural network, from token ids to raw outputs, and the ONNX way to run it.
+
+With ONNX Runtime a search need not import torch, and is faster.
+"""
 
 import os
 from collections.abc import Sequence

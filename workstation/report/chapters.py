@@ -60,9 +60,8 @@ class Chapters:
     def opening(self) -> list[Line]:
         claims, lead = self._outline.opening, [Line(self._outline.lead)] * bool(self._outline.lead)
         with self._bench.caller.within(OPENING_COUNTS / (OPENING_COUNTS + self._unwritten)):
-            return lead + (
-                self._worded(claims, self._in_view(), answers=True) or [self._quoted(Entry(one)) for one in claims]
-            )
+            written = self._worded(claims, self._in_view(), answers=True)
+        return lead + (written or [self._quoted(Entry(one)) for one in claims])
 
     def section(self, chapter: Chapter) -> Section:
         if not (chapter.verbatim or chapter.columns):

@@ -1,4 +1,7 @@
-"""Reads each further source alone, to see whether it gives the Reader's answer or another."""
+"""Reads each further source alone, to see whether it gives the Reader's answer or another.
+
+The built-in Reader does this also where there is a language model, which on a CPU would take minutes over them.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

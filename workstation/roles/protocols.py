@@ -150,7 +150,7 @@ class Judge(Protocol):
 
 class Writer(Protocol):
     def write(self, question: str, sentences: Sequence[Sentence], most: int, *, answers: bool = True) -> list[Draft]:
-        """An answer, or its part under a heading, in the question's language. It has yet to be checked."""
+        """An answer, or else a mere summing-up, in the question's language. It has yet to be checked."""
 
     def mend(self, draft: Draft, sentence: Sentence) -> str | None:
         """A draft that failed its check, said again from the one sentence that is nearest to it."""

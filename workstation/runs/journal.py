@@ -1,4 +1,7 @@
-"""A run's finished work. A resumed run starts from the top, and takes from here whatever was already done."""
+"""A run's finished work. A resumed run starts from the top, and takes from here whatever was already done.
+
+Only results are stored, so the loop's inner state can change between versions without a migration.
+"""
 
 import hashlib
 import json

@@ -1,4 +1,8 @@
-"""Picks the sources for each query, asks them side by side, and falls back on the others."""
+"""Picks the sources for each query, asks them side by side, and falls back on the others.
+
+A source's fit adds three things: how near its description is to the query, whether its `good_for` matches the kind of
+question, and how many of its answers in this run gave a claim.
+"""
 
 from __future__ import annotations
 

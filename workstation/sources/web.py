@@ -1,4 +1,7 @@
-"""Web search: SearXNG, and DuckDuckGo's plain HTML page, which needs no server and no key."""
+"""Web search: SearXNG, and DuckDuckGo's plain HTML page, which needs no server and no key.
+
+The `ddgs` package is not used, so that every request passes the one gate, with its address checks, limits and log.
+"""
 
 import re
 from abc import ABC, abstractmethod

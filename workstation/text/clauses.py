@@ -1,4 +1,7 @@
-"""A sentence cut at its joints, so that each thing that it asserts can be checked alone."""
+"""A sentence cut at its joints, so that each thing that it asserts can be checked alone.
+
+Grammar cuts it, and not a model, so that each part is a span of the user's own words and can be shown as that.
+"""
 
 import re
 from dataclasses import dataclass

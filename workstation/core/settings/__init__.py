@@ -1,1 +1,4 @@
-"""The settings, one module a section of `config.toml`."""
+"""The settings, one module a section of `config.toml`.
+
+They are dataclasses, so that `--help`, `status` and `runs` need not import pydantic.
+"""

@@ -1,4 +1,7 @@
-"""One question of one document: a single cycle of the loop, with a budget of its own."""
+"""One question of one document: a single cycle of the loop, with a budget of its own.
+
+It is then read and checked exactly as an answer is, and no cell can starve the later ones.
+"""
 
 from dataclasses import replace
 

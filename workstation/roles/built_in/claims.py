@@ -1,4 +1,7 @@
-"""Sets a statement against several sentences: code compares the figures, and the entailment model the rest."""
+"""Sets a statement against several sentences: code compares the figures, and the entailment model the rest.
+
+The large entailment model and flan-t5-large were no better on contracts, at three times the time.
+"""
 
 import math
 from collections.abc import Sequence

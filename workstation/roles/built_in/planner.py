@@ -1,4 +1,7 @@
-"""The built-in Planner. Examples tell it the kind of question, and grammar where the question's parts are."""
+"""The built-in Planner. Examples tell it the kind of question, and grammar where the question's parts are.
+
+Its models cannot plan, so it has rules for chains, comparisons and formulas.
+"""
 
 import re
 from collections.abc import Callable, Sequence
