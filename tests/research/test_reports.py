@@ -191,3 +191,15 @@ def test_two_sources_are_enough_for_a_synthesis_where_no_short_list_answers(ask,
 def test_a_list_on_which_the_sources_are_silent_has_no_items_and_is_not_made_a_synthesis(ask, hall):
     run, _ = ask("What are some ways to keep pigeons off the bell tower?", within=hall)
     assert (run.status, run.topics[0].operation) == ("not_found", "collect")
+
+
+def test_two_works_on_one_subject_are_no_conflict(ask, tmp_path):
+    (folder := tmp_path / "works").mkdir()
+    works = {
+        "a.txt": "We built a timber footbridge over the river, giving walkers a cheap and quickly assembled crossing.",
+        "b.txt": "We built a steel footbridge over the canal, offering cyclists a durable and wide crossing.",
+    }
+    for name, text in works.items():
+        (folder / name).write_text(text)
+    run, _ = ask("Give an overview of the footbridges that have been built.", within=folder)
+    assert len(run.claims) == 2 and not run.conflicts

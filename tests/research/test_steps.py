@@ -189,8 +189,9 @@ def test_nothing_is_said_of_a_company_that_no_file_names(ask, question):
 
 
 def test_the_models_get_only_the_start_and_the_end_of_a_very_long_question(ask, ferry, encoders, monkeypatch):
-    given, rerank, generate = [], encoders.rerank, encoders.generate
-    monkeypatch.setattr(encoders, "rerank", lambda query, texts: given.append(query) or rerank(query, texts))
+    given, generate, text = [], encoders.generate, ["The ferry leaves at noon."]
+    long, longer = (encoders.rerank("When " + "1 " * times + "does the ferry leave?", text) for times in (130, 980))
+    assert long == longer
     monkeypatch.setattr(encoders, "generate", lambda text, **options: given.append(text) or generate(text, **options))
     ask("When " + "1 " * 980 + "does the ferry leave?", within=ferry)
     assert given and max(one.split().count("1") for one in given) < 150

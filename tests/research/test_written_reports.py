@@ -111,3 +111,15 @@ def test_a_sentence_s_citations_are_in_rising_order(ask, hall):
     cited = [one.evidence[0] for one in lines(run) if one.evidence]
     numbers = citations(run.sources, tuple(reversed(cited)))
     assert len(numbers) > 1 and numbers == sorted(numbers)
+
+
+def test_a_sentence_that_points_back_at_another_source_gives_way_to_its_quotation(ask, hall):
+    leaning = "This gravel trench around the building reduces damp."
+
+    def reply(prompt):
+        other = next(text for _, text in given(prompt) if "gravel" not in text)
+        return f"In short, {other[0].lower()}{other[1:]} {leaning}"
+
+    run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=reply, mend=leaning, rule="Yes"))
+    assert any(one.text.startswith("In short") for one in lines(run))
+    assert {one.quoted for one in lines(run) if "gravel" in one.text} == {True}

@@ -15,3 +15,9 @@ def duration(seconds: float) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def abridged(question: str, first: int = 30, last: int = 90) -> str:
+    """A very long question's first and last words, for a model. Whole, it would push the passage out of the window."""
+    words = question.split()
+    return question if len(words) <= first + last else " ".join((*words[:first], "…", *words[-last:]))

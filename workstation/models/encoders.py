@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from workstation.core.errors import ModelMissing
 from workstation.core.scorers import Continuation, Entailment, Span
 from workstation.core.settings.models import ModelSettings
+from workstation.core.wording import abridged
 from workstation.models.folder import EncoderFiles, Manifest, ModelsFolder, Runtime
 from workstation.models.profiles import ROLES, Profile, Role, is_hub_name
 from workstation.models.score_cache import ScoreCache, cache_key
@@ -116,6 +117,7 @@ class Encoders:
         return vectors[: len(texts)]
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
+        query = abridged(query)
         return [float(logits[0]) for logits in self._score("reranker", [(query, text) for text in texts], self._run)]
 
     def read(self, question: str, texts: Sequence[str]) -> list[list[Span]]:

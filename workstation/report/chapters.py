@@ -12,6 +12,7 @@ from workstation.report.quoting import Quoter
 from workstation.report.sections import claim_line, facts_of, supporting
 from workstation.research.bench import Workbench
 from workstation.research.state import Work
+from workstation.research.survey.points import leans_back
 from workstation.roles.protocols import Draft
 from workstation.runs.result import Line, Section
 from workstation.text.sentences import Sentence, with_own_brackets
@@ -99,12 +100,14 @@ class Chapters:
         drafts = writer.write(question, list(known), most, answers=answers) if own else []
         lines, used = list[Line](), set[Sentence]()
         for text, grounds in (self._checked(one, list(known)) for one in drafts if stems_of(one.text)):
+            if text and _changes_its_subject(text, grounds, lines):
+                text = None
             if text and not self._is_repeated(text):
                 evidence = tuple(dict.fromkeys(span for one in grounds for span in supporting(known[one])))
                 facts = dict.fromkeys(fact for one in grounds for fact in facts_of(known[one], brief=True))
                 lines.append(Line(with_own_brackets(text), evidence, note="; ".join(facts)))
-            elif not text and grounds[0] not in used:
-                lines.append(self._quoted(Entry(known[grounds[0]])))
+            elif not text:
+                lines += [self._quoted(Entry(known[one])) for one in grounds if one not in used]
             used.update(grounds)
         if all(one.quoted for one in lines):
             return []
@@ -126,3 +129,9 @@ class Chapters:
         is_repeated = any(echoed(text, before) >= SAID_BEFORE for before in self._said)
         self._said.append(text)
         return is_repeated
+
+
+def _changes_its_subject(text: str, grounds: Sequence[Sentence], before: Sequence[Line]) -> bool:
+    """ "This method" after a sentence from another source would say of that source's method what holds of its own."""
+    last = {one.passage.document for line in before[-1:] for one in line.evidence}
+    return leans_back(text) and bool(last) and not last & {one.document for one in grounds}

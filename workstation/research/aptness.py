@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workstation.core.documents import Document, Hit, Passage
+from workstation.core.wording import abridged
 from workstation.evidence.cells import in_the_right_column
 from workstation.evidence.timeline import held_then, takes_effect
 from workstation.research.bench import Workbench
@@ -15,7 +16,7 @@ from workstation.roles.protocols import Pick
 from workstation.text.answers import can_answer, has_figure, shape_of
 from workstation.text.language import language_of
 from workstation.text.names import name_stems, proper_names
-from workstation.text.questions import abridged, bare, find_years
+from workstation.text.questions import bare, find_years
 from workstation.text.sentences import Sentence, context_of, date_of
 from workstation.text.times import find_times, without_times
 from workstation.text.words import plain_words, share, stems_of

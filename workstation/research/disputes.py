@@ -19,7 +19,7 @@ def with_disputes(bench: Workbench, work: Work, found: Outcome, ranked: Sequence
     sentences = {one.sentence.evidence: one.sentence for one in ranked[:MOST_SENTENCES]}
     others = [Finding(evidence, one.in_context, None, found.sureness) for evidence, one in sentences.items()]
     claims, conflicts, is_closed = list(found.claims), list(found.conflicts), work.step.form == "yes_no"
-    for claim, rival in opposites(work.question, found.claims, others, bench.context):
+    for claim, rival in opposites(work.question, found.claims, others, bench.context, unasked=work.gathers):
         own = Finding(claim.evidence[0], claim.text, claim.answer, claim.strength)
         if is_closed:
             # Two sources may differ on a point, and still give one answer to the question.

@@ -12,7 +12,6 @@ from workstation.research.survey.gap import WIDER, worth_reading
 from workstation.research.vectors import Vector
 from workstation.runs.events import Searched
 from workstation.runs.plan import Query
-from workstation.text.questions import abridged
 from workstation.text.times import without_times
 from workstation.text.words import share, stems_of
 
@@ -147,7 +146,7 @@ def _score(bench: Workbench, state: State, work: Work, query: Query, found: list
     if bench.settings.research.rerank:
         # The model's query has the words that the question lacked, so the question cannot be the judge of its hits.
         asked = query.text if query.author == "model" else wording(bench, state.pool_of(work))
-        scores = bench.scorers.rerank(abridged(asked), [one.in_context for one in passages])
+        scores = bench.scorers.rerank(asked, [one.in_context for one in passages])
     else:
         scores = [-rank / 2 for rank in range(len(passages))]
     named = () if work.scope.strict else work.scope.documents

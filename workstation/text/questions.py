@@ -10,9 +10,6 @@ from workstation.text.names import find_names
 from workstation.text.times import Time, periods_in
 from workstation.text.words import content_words
 
-# Of a very long question, the models get so many words. What is asked tends to come last.
-FIRST_WORDS, LAST_WORDS = 30, 90
-
 MASK = "ǂ"
 """A letter, to regular expressions, that no question is likely to hold."""
 NAME = f"{MASK}+"
@@ -185,11 +182,3 @@ def _asking_part(masked: str) -> tuple[int, int]:
         if not find_years(head) and (MASK not in head or re.search(r"\b\w+ing\b", head[:30])):
             return lead_ins[0].end(), end
     return start, end
-
-
-def abridged(text: str) -> str:
-    """A model's time grows with each word, and a very long question would push the passage out of its window."""
-    words = text.split()
-    if len(words) <= FIRST_WORDS + LAST_WORDS:
-        return text
-    return " ".join((*words[:FIRST_WORDS], "…", *words[-LAST_WORDS:]))

@@ -50,6 +50,10 @@ def is_a_statement(sentence: Sentence, fewest: int = FEWEST_WORDS) -> bool:
     return len(stems_of(said)) >= fewest and not text.endswith(("?", ":")) and not is_heading
 
 
+def leans_back(text: str) -> bool:
+    return bool(_LEANS.match(text))
+
+
 def statements_among(ranked: Sequence[Ranked]) -> list[Ranked]:
     """An agenda item is shown with what was said under it, and is no point of its own."""
     items = {(one.sentence.document.id, one.sentence.lead_in.start) for one in ranked if one.sentence.lead_in}
@@ -114,7 +118,7 @@ def _place(sentence: Sentence) -> tuple[str, int | None]:
 def _with_what_it_leans_on(bench: Workbench, sentence: Sentence) -> Sentence:
     own, passage = sentence.evidence, sentence.passage
     before = [one for one in sentences_of(passage, bench.passages_of) if one.evidence.end <= own.start][-1:]
-    if not (before and _LEANS.match(own.quote)):
+    if not (before and leans_back(own.quote)):
         return sentence
     both = replace(sentence, evidence=replace(own, start=before[0].evidence.start))
     is_one_line = "\n" not in passage.text[before[0].evidence.end - passage.start : own.start - passage.start]

@@ -1,7 +1,7 @@
 """The prompted Reader. The model says whether the sentences answer, and how; code finds where they do.
 
 A reply is traced to its sentences by its words. A 2B model's citations are right less often than the ranking's first
-sentence, and shown a sample, it cites that number.
+sentence.
 """
 
 import re
