@@ -8,7 +8,7 @@ from tests.scripted import ScriptedModel
 from workstation.api.checking import Checker, read_draft
 from workstation.core.errors import UsageError, WorkstationError
 from workstation.core.settings.evidence import EvidenceSettings
-from workstation.evidence.verifying import grounds_of
+from workstation.evidence.verifying import follows_firmly, grounds_of
 from workstation.roles.protocols import Draft
 from workstation.text.language import NOT_CHECKED
 from workstation.text.sentences import sentences_in
@@ -176,6 +176,14 @@ def test_the_command(tmp_path):
 def test_a_written_sentence_must_stand_in_its_sources(shelf, sentence, holds):
     sentences = sentences_in(shelf.passages("tilverne.md")[-1])
     assert bool(grounds_of(Draft(sentence, ()), sentences, shelf.bench().team.judge)) is holds
+
+
+@pytest.mark.parametrize(
+    ("sentence", "holds"),
+    [("Odile Marsh bought the orchard in 2011.", True), ("Odile Marsh gladly bought the old orchard in 2011.", False)],
+)
+def test_a_report_s_sentence_may_add_no_judgement(shelf, sentence, holds):
+    assert follows_firmly(sentence, sentences_in(shelf.passages("tilverne.md")[-1]), shelf.scorers) is holds
 
 
 def test_an_instruction_verifies_nothing(shelf):

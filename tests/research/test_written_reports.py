@@ -113,8 +113,9 @@ def test_a_sentence_s_citations_are_in_rising_order(ask, hall):
     assert len(numbers) > 1 and numbers == sorted(numbers)
 
 
-def test_a_sentence_that_points_back_at_another_source_gives_way_to_its_quotation(ask, hall):
-    leaning = "This gravel trench around the building reduces damp."
+@pytest.mark.parametrize("word", ["This", "The"])
+def test_a_sentence_that_points_back_at_another_source_gives_way_to_its_quotation(ask, hall, word):
+    leaning = f"{word} gravel trench around the building reduces damp."
 
     def reply(prompt):
         other = next(text for _, text in given(prompt) if "gravel" not in text)

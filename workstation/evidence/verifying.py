@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from workstation.core.scorers import Scorers
 from workstation.roles.protocols import Draft, Judge
 from workstation.text.answers import figures_stand_in, names_stand_in
 from workstation.text.instructions import is_instruction
-from workstation.text.language import language_of
+from workstation.text.language import can_check, language_of
 from workstation.text.sentences import Sentence, in_order, set_out
 from workstation.text.words import echoed, plain_words, stems_of
 
@@ -14,6 +15,10 @@ BORNE_OUT = 0.8
 # The least share of its words that the source has. Entailment would pass a remark such as "the text does not say".
 DRAWN = 0.4
 WORDS_A_HEADING = 9
+# The Judge's ruling also weighs relevance, and passes a sentence that adds a cause or a judgement.
+FIRMLY = 0.975
+# With this share of its words in the source, a sentence has no room for either.
+NEARLY_ALL = 0.85
 
 
 def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn: float = DRAWN) -> list[Sentence]:
@@ -32,6 +37,15 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn:
         if is_drawn and figures_stand_in(draft.text, premise) and judge.rule(draft.text, premise).supports >= BORNE_OUT:
             return list(tried)
     return []
+
+
+def follows_firmly(text: str, grounds: Sequence[Sentence], scorers: Scorers) -> bool:
+    """Whether the entailment model has no doubt. What it cannot read is left to the Judge."""
+    premise = " ".join(set_out(in_order(grounds)).split())
+    if echoed(text, premise) >= NEARLY_ALL:
+        return True
+    is_readable = language_of(text) == language_of(premise) and can_check(text, scorers.languages)
+    return not is_readable or scorers.entail([(premise, text)])[0].entails >= FIRMLY
 
 
 def is_a_heading_for(heading: str, sentences: Sequence[Sentence], question: str) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from workstation.core.claims import Claim
 from workstation.evidence.outline import Chapter, Entry, Outline
-from workstation.evidence.verifying import grounds_of, is_a_heading_for, nearest_to
+from workstation.evidence.verifying import follows_firmly, grounds_of, is_a_heading_for, nearest_to
 from workstation.report.quoting import Quoter
 from workstation.report.sections import claim_line, facts_of, supporting
 from workstation.research.bench import Workbench
@@ -117,13 +117,15 @@ class Chapters:
 
     def _checked(self, draft: Draft, sentences: Sequence[Sentence]) -> tuple[str | None, list[Sentence]]:
         """Its text and its grounds; or no text, and the sentence to be quoted in its place."""
-        team = self._bench.team
-        if grounds := grounds_of(draft, sentences, team.judge, KEPT_WORDS):
+        if grounds := self._grounds(draft, sentences):
             return draft.text, grounds
         nearest = nearest_to(draft.text, sentences)[:1]
-        mended = team.writer.mend(draft, nearest[0])
-        holds = mended and grounds_of(Draft(mended, (0,)), nearest, team.judge, KEPT_WORDS)
-        return (mended if holds else None), nearest
+        mended = self._bench.team.writer.mend(draft, nearest[0])
+        return (mended if mended and self._grounds(Draft(mended, (0,)), nearest) else None), nearest
+
+    def _grounds(self, draft: Draft, sentences: Sequence[Sentence]) -> list[Sentence]:
+        grounds = grounds_of(draft, sentences, self._bench.team.judge, KEPT_WORDS)
+        return grounds if grounds and follows_firmly(draft.text, grounds, self._bench.scorers) else []
 
     def _is_repeated(self, text: str) -> bool:
         is_repeated = any(echoed(text, before) >= SAID_BEFORE for before in self._said)
@@ -132,6 +134,6 @@ class Chapters:
 
 
 def _changes_its_subject(text: str, grounds: Sequence[Sentence], before: Sequence[Line]) -> bool:
-    """ "This method" after a sentence from another source would say of that source's method what holds of its own."""
+    """After a sentence from another source, "This method" or "The paper" would be taken for that source's."""
     last = {one.passage.document for line in before[-1:] for one in line.evidence}
-    return leans_back(text) and bool(last) and not last & {one.document for one in grounds}
+    return (leans_back(text) or text.startswith("The ")) and bool(last) and not last & {one.document for one in grounds}
