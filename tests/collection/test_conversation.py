@@ -126,3 +126,12 @@ def test_a_subject_that_only_the_file_s_name_has_is_kept(open_station, tmp_path)
     station = open_station()
     first = station.research("What is the notice period under the TQA?", within=folder)
     assert "TQA" in station.research("who may publish revised versions of it?", after=first.id).question
+
+
+@pytest.mark.parametrize(("year", "is_used"), [("2023", True), ("2024", False)])
+def test_the_models_rewriting_may_not_go_back_a_turn(open_station, folder, year, is_used):
+    first = open_station().research(FIRST, within=folder)
+    second = open_station().research("and in 2023?", after=first.id)
+    said = f"Who decided the leave for 2023 and for {year}?"
+    run = open_station(ScriptedModel(chain=said)).research("who decided that?", after=second.id)
+    assert (run.question == said) is is_used

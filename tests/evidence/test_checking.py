@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -184,6 +185,13 @@ def test_a_written_sentence_must_stand_in_its_sources(shelf, sentence, holds):
 )
 def test_a_report_s_sentence_may_add_no_judgement(shelf, sentence, holds):
     assert follows_firmly(sentence, sentences_in(shelf.passages("tilverne.md")[-1]), shelf.scorers) is holds
+
+
+def test_speech_may_only_be_tidied(shelf):
+    own = sentences_in(shelf.passages("tilverne.md")[-1])
+    spoken, reworded = [replace(one, speaker="Ivo") for one in own], "Odile Marsh purchased the orchard."
+    assert follows_firmly(reworded, own, shelf.scorers) and not follows_firmly(reworded, spoken, shelf.scorers)
+    assert follows_firmly("Odile Marsh bought the orchard in 2011.", spoken, shelf.scorers)
 
 
 def test_an_instruction_verifies_nothing(shelf):

@@ -200,3 +200,15 @@ def test_a_date_that_the_model_writes_another_way_is_given_as_the_source_has_it(
     (tmp_path / "a.md").write_text("The slipway was rebuilt over the winter. It reopened on 29 March 2024.")
     model = ScriptedModel(read="The slipway reopened on March 29, 2024.")
     assert ask("When did the slipway reopen?", model=model, within=tmp_path)[0].answer == "29 March 2024"
+
+
+def test_a_source_in_another_language_is_read_in_its_own_words(ask, tmp_path):
+    (folder := tmp_path / "miete").mkdir()
+    (folder / "halle.md").write_text("Die Miete ist monatlich zu zahlen. Die Frist beträgt drei Wochen.", "utf-8")
+
+    def read(prompt):
+        return "drei Wochen" if "Do not translate" in prompt.user else "three weeks"
+
+    model = ScriptedModel(translate="How long is the period?", read=read, write="")
+    run, _ = ask("Wie lang ist die Frist nach dem Vertrag?", within=folder, model=model)
+    assert run.answer == "drei Wochen"

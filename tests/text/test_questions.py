@@ -73,3 +73,8 @@ def test_a_long_row_of_figures_or_capitals_costs_few_look_ups():
         asked = []
         parse_question(f"When {f'{word} ' * (1990 // (len(word) + 1))}?", asked.append)
         assert len(asked) <= 300
+
+
+@pytest.mark.parametrize("text", ["Wie lang ist die Frist für die Miete?", "Combien de passagers prend le bac?"])
+def test_the_first_word_in_another_language_is_no_name(text):
+    assert text.split()[0] not in parse_question(text).named

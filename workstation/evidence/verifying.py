@@ -45,7 +45,10 @@ def follows_firmly(text: str, grounds: Sequence[Sentence], scorers: Scorers) -> 
     if echoed(text, premise) >= NEARLY_ALL:
         return True
     is_readable = language_of(text) == language_of(premise) and can_check(text, scorers.languages)
-    return not is_readable or scorers.entail([(premise, text)])[0].entails >= FIRMLY
+    if not is_readable:
+        return True
+    # Both models misread speech, so it may only be tidied.
+    return not any(one.speaker for one in grounds) and scorers.entail([(premise, text)])[0].entails >= FIRMLY
 
 
 def is_a_heading_for(heading: str, sentences: Sequence[Sentence], question: str) -> bool:

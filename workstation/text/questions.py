@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ingest.sentences import split_sentences
+from workstation.text.language import language_of
 from workstation.text.names import find_names
 from workstation.text.times import Time, periods_in
 from workstation.text.words import content_words
@@ -136,6 +137,8 @@ def _names(text: str, is_title: IsTitle) -> tuple[tuple[int, int], ...]:
     found = [half for span in found for half in _apart(text, span, is_title)]
     # An order's verb, as in "Summarise the…", has a capital only because it comes first.
     found = [span for span in found if span[0] or not _ORDER.match(text)]
+    # So has the first word in another language, whose ordinary words are not known.
+    found = [(a, b) for a, b in found if a or " " in text[a:b] or language_of(text) == "en"]
     # The name finder leaves out capitalised function words, which titles are full of.
     capitals = [match.span() for match in re.finditer(r"(?<=\s)(?:[^\W\d_a-z]|\d)[\w'’.!?-]*", text)]
     starts = sorted({start for start, _ in found + capitals})

@@ -88,8 +88,11 @@ def _opens_alike(step: str, question: str) -> int:
 
 
 def _is_restated(whole: str, text: str, plain: str, thread: Sequence[Turn]) -> bool:
-    """It keeps the follow-up's words and the time that code has worked out, and adds no name or figure of its own."""
-    known = stems_of(" ".join((plain, *(f"{one.question} {one.answer}" for one in thread))))
+    """It keeps the follow-up's words and the time that code has worked out, and adds no name or figure of its own.
+
+    Nor may it go back to an earlier turn's name, which a small model takes as readily as the last one's.
+    """
+    known = stems_of(f"{plain} {thread[-1].question} {thread[-1].answer}")
     figures = {word for word in stems_of(whole) if word[0].isdigit()}
     return (
         whole.endswith("?")

@@ -24,6 +24,8 @@ READ = {
 }
 # Told to reply "Yes" or "No", a small model is near even odds. Left to itself, it begins with the right one.
 DECIDE = "Answer in one short sentence."
+# A model answers in the language of its task, and words in another language cannot be traced to their sentence.
+UNTRANSLATED = " Copy the words in the sentence's own language. Do not translate them."
 WRITE = "Answer in {language}, in at most {most} plain sentences. End each with its sources' numbers in brackets."
 # Shown the question or the heading, a small model bends each sentence towards it.
 WRITE_ON = (

@@ -17,7 +17,7 @@ from workstation.roles.protocols import Form, Pick
 from workstation.roles.rightness import rightness
 from workstation.roles.sureness import Signs, closeness, literal, second_opinion, sureness
 from workstation.text.answers import figures_stand_in, is_negated, same_answer
-from workstation.text.language import can_check
+from workstation.text.language import can_check, language_of
 from workstation.text.sentences import Sentence, set_out
 from workstation.text.words import stems_of
 
@@ -63,7 +63,8 @@ class PromptedReader:
         return signs | {"enough": prompts.lead_of(said)} if said else {}
 
     def answer(self, question: str, sentences: Sequence[Sentence], form: Form, own: Pick) -> Pick:
-        said = self.caller.say("answer", prompts.about(sentences, question, prompts.READ[form], ANSWER_TOKENS[form]))
+        task = prompts.READ[form] + prompts.UNTRANSLATED * (language_of(sentences[0].text) != "en")
+        said = self.caller.say("answer", prompts.about(sentences, question, task, ANSWER_TOKENS[form]))
         if said is None:
             return own
         words = prompts.plain(said)
