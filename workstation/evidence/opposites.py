@@ -7,7 +7,7 @@ from workstation.core.claims import Claim, Finding
 from workstation.core.plain import one_line
 from workstation.evidence.context import Context
 from workstation.evidence.rivals import are_about_two_things
-from workstation.text.figures import unmet
+from workstation.text.figures import differ_in_figures, unmet
 from workstation.text.language import can_check
 from workstation.text.questions import Question
 from workstation.text.sentences import flat
@@ -62,7 +62,7 @@ def point_of(finding: Finding, other: Finding) -> str:
 
 
 def _differ_on_one_point(a: str, b: str) -> bool:
-    return len(stems_of(a) ^ stems_of(b)) <= FEW_WORDS or bool(unmet(a, b) and unmet(b, a))
+    return len(stems_of(a) ^ stems_of(b)) <= FEW_WORDS or differ_in_figures(a, b)
 
 
 def _may_conflict(question: Question, a: Finding, b: Finding, context: Context) -> bool:

@@ -31,7 +31,7 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn:
         return nearest[:1]
     named = [sentences[n] for n in draft.ids]
     for tried in dict.fromkeys(map(tuple, filter(None, (nearest[:1], named, in_order(named + nearest[:2]))))):
-        premise = " ".join(set_out(in_order(tried)).split())
+        premise = _premise(tried)
         # Another language has words, capitals and spellings of names of its own.
         is_drawn = language_of(draft.text) != language_of(premise) or _is_drawn_from(draft.text, premise, drawn)
         if is_drawn and figures_stand_in(draft.text, premise) and judge.rule(draft.text, premise).supports >= BORNE_OUT:
@@ -41,7 +41,7 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn:
 
 def follows_firmly(text: str, grounds: Sequence[Sentence], scorers: Scorers) -> bool:
     """Whether the entailment model has no doubt. What it cannot read is left to the Judge."""
-    premise = " ".join(set_out(in_order(grounds)).split())
+    premise = _premise(grounds)
     if echoed(text, premise) >= NEARLY_ALL:
         return True
     is_readable = language_of(text) == language_of(premise) and can_check(text, scorers.languages)
@@ -61,6 +61,10 @@ def is_a_heading_for(heading: str, sentences: Sequence[Sentence], question: str)
 
 def nearest_to(text: str, sentences: Sequence[Sentence]) -> list[Sentence]:
     return sorted(sentences, key=lambda one: -len(stems_of(one.text) & stems_of(text)))
+
+
+def _premise(sentences: Sequence[Sentence]) -> str:
+    return " ".join(set_out(in_order(sentences)).split())
 
 
 def _is_drawn_from(text: str, premise: str, share: float) -> bool:

@@ -48,6 +48,11 @@ def unmet(statement: str, source: str) -> list[Quantity | Time]:
     ]
 
 
+def differ_in_figures(a: str, b: str) -> bool:
+    """Whether each has an amount or a date that the other does not bear out."""
+    return bool(unmet(a, b) and unmet(b, a))
+
+
 def mendings(statement: str, source: str) -> Iterator[Mended]:
     """Each way to put one of the source's figures in the place of one of its kind. Those that it lacks come first.
 

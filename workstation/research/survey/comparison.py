@@ -8,7 +8,7 @@ from workstation.research.bench import Workbench
 from workstation.research.state import Work
 from workstation.research.survey.aspects import Row, found_rows, said_on, without
 from workstation.research.survey.points import claim_for
-from workstation.text.figures import unmet
+from workstation.text.figures import differ_in_figures
 from workstation.text.names import name_stems
 from workstation.text.quantities import comparable, find_quantities
 from workstation.text.sentences import Sentence, flat
@@ -74,7 +74,7 @@ def _figures(texts: Sequence[str]) -> str:
 
 def _agree(bench: Workbench, texts: Sequence[str]) -> bool | None:
     pairs = [pair for other in texts[1:] for pair in ((texts[0], other), (other, texts[0]))]
-    if any(unmet(a, b) and unmet(b, a) for a, b in pairs):
+    if any(differ_in_figures(a, b) for a, b in pairs):
         return False
     read = bench.scorers.entail(pairs)
     if pairs and all(one.entails >= SAME for one in read):
