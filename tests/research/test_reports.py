@@ -203,3 +203,62 @@ def test_two_works_on_one_subject_are_no_conflict(ask, tmp_path):
         (folder / name).write_text(text)
     run, _ = ask("Give an overview of the footbridges that have been built.", within=folder)
     assert len(run.claims) == 2 and not run.conflicts
+
+
+TALK = {
+    "boiler flue": (
+        "is cracked at the top",
+        "leaks fumes into the cellar",
+        "needs a steel liner",
+        "fails its test",
+    ),
+    "raffle tickets": (
+        "sold out within a week",
+        "are on pink card",
+        "cost a pound each",
+        "paid for new chairs",
+    ),
+    "piano stool": (
+        "has lost a wheel",
+        "wants fresh green velvet",
+        "wobbles on the stage",
+        "came from a chapel",
+    ),
+}
+
+
+@pytest.fixture
+def talk(tmp_path):
+    turns = [
+        f"{who}: Well um the {subject} {remark}, as {witness} told the U.K. office {day}."
+        for subject, remarks in TALK.items()
+        for witness, day in (("our caretaker", "yesterday"), ("a hirer", "today"), ("the vicar", "recently"))
+        for who, remark in zip(("Ida", "Tom") * 2, remarks, strict=True)
+    ]
+    (tmp_path / "talk.txt").write_text("\n".join(turns))
+    return tmp_path
+
+
+def test_a_transcript_is_summarised_under_what_each_stretch_is_about(ask, talk):
+    run, _ = ask("Summarise talk.txt in 240 words.", within=talk)
+    parts = [one for one in run.sections if one.title not in CLOSING]
+    assert [one.title.lower().split("; ")[0] for one in parts] == list(TALK)
+    assert all(subject in line.text for subject, one in zip(TALK, parts, strict=True) for line in one.lines)
+    assert "boiler flue, raffle tickets and piano stool" in run.answer
+
+
+def test_a_reason_is_gathered_from_the_turns_of_a_talk(ask, talk):
+    run, _ = ask("Why must the boiler flue be repaired?", within=talk)
+    assert run.topics[0].operation == "survey" and sum("boiler flue" in one for one in quotations(run)) > 1
+
+
+@pytest.mark.parametrize(("name", "status"), [("UK", "answered"), ("NZ", "not_found")])
+def test_an_abbreviation_is_known_with_stops_in_it(ask, talk, name, status):
+    assert ask(f"What was said to the {name} about the piano stool?", within=talk)[0].status == status
+
+
+def test_two_broad_questions_in_one_do_not_repeat_each_other(ask, hall):
+    run, _ = ask("What are some ways to reduce damp? How can damp in the walls be prevented?", within=hall, words=120)
+    assert [one.operation for one in run.topics if one.author == "user"][1:] == ["survey", "survey"]
+    assert len(quotations(run)) == len(set(quotations(run))) > 3
+    assert sum(len(one.split()) for one in quotations(run)) < 150

@@ -20,6 +20,7 @@ def test_an_example_that_is_held_out_is_mostly_told_right(encoders):
         ("Brief me on the north pier.", "survey"),
         ("Give me a quick rundown of our ferries", "survey"),
         ("How have fares changed over the years?", "survey"),
+        ("Summarize the problem of the priority for the foot passengers who were left on the quay", "survey"),
         ("Tell me who built the Petrel.", "fact"),
         ("my grandma just passed away, how long can I be off and still get paid?", "fact"),
         ("if I lose my pass by accident how long have I got to report it before I am fined", "fact"),

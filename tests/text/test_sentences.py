@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -62,3 +63,11 @@ def test_an_answer_is_given_in_the_sources_own_words(answer, written):
 )
 def test_a_path_or_an_option_keeps_its_first_mark(answer, written):
     assert as_written(answer, "Put .tiderc in /usr/lib/tides, and use --dry-run at high-water.") == written
+
+
+@pytest.mark.parametrize(("first", "speaker"), [("Tom: Is it late?", "Ann"), ("The ferry was discussed.", "")])
+def test_a_turn_that_runs_into_the_next_passage_keeps_its_speaker_only_in_a_transcript(first, speaker):
+    before = passage(f"Ann: Good morning.\n{first}\nAnn: It is late.")
+    text = "The crane broke.\nTom: What a pity."
+    after = replace(before, text=text, start=before.end + 1, end=before.end + 1 + len(text))
+    assert [one.speaker for one in sentences_in(after, [before])] == [speaker, "Tom"]

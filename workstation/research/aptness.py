@@ -15,7 +15,7 @@ from workstation.research.state import Work
 from workstation.roles.protocols import Pick
 from workstation.text.answers import can_answer, has_figure, shape_of
 from workstation.text.language import language_of
-from workstation.text.names import name_stems, proper_names
+from workstation.text.names import name_stems, proper_names, spelled_out
 from workstation.text.questions import bare, find_years
 from workstation.text.sentences import Sentence, context_of, date_of
 from workstation.text.times import find_times, without_times
@@ -34,6 +34,15 @@ def in_force(bench: Workbench, work: Work, ranked: Sequence[Ranked]) -> list[Ran
     here, context = list(dict.fromkeys(one.sentence.document for one in ranked)), bench.context
     held = {one.id for one in here if work.scope.strict or held_then(one, work.question.then, here, context)}
     return [one for one in ranked if one.sentence.document.id in held] or list(ranked)
+
+
+def is_of_a_stranger(bench: Workbench, work: Work, nearest: Sequence[Ranked]) -> bool:
+    """Whether the sources lack all that it is about. An abbreviation may stand in full, or as "U.K."."""
+    near, count = " ".join(one.sentence.text for one in nearest), bench.shelf.count
+    return bool(work.scope.missing) and not any(
+        count(name) or (name.isupper() and (spelled_out(name, near) or count(" ".join(name))))
+        for name in work.scope.missing
+    )
 
 
 def of_the_named(work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:

@@ -86,8 +86,7 @@ class Workbench:
 
     def has_told(self, sentence: Sentence) -> bool:
         """Whether the report of which more is wanted has it already."""
-        own, told = sentence.evidence, self.revision.told if self.revision else ()
-        return any(one.passage.id == own.passage.id and one.start <= own.start < one.end for one in told)
+        return sentence.begins_in(self.revision.told if self.revision else ())
 
     def find_successors(self, documents: Sequence[Document]) -> None:
         if fresh := [document for document in documents if document.id not in self._dated]:

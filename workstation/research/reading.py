@@ -13,6 +13,7 @@ from workstation.research import gathering
 from workstation.research.aptness import (
     checked,
     in_force,
+    is_of_a_stranger,
     of_the_named,
     ranking_question,
     reading_question,
@@ -34,7 +35,7 @@ from workstation.roles.protocols import LISTS, Form, Pick
 from workstation.roles.rightness import rightness
 from workstation.runs.events import Event, Nearest
 from workstation.text.answers import same_answer
-from workstation.text.names import names_within, spelled_out
+from workstation.text.names import names_within
 from workstation.text.sentences import Sentence
 from workstation.text.words import share, stems_of
 
@@ -96,9 +97,7 @@ def _with_leads(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges:
 
 
 def _is_worth_reading(bench: Workbench, work: Work, ranked: Sequence[Ranked], bridges: Sequence[Bridge]) -> bool:
-    nearest = " ".join(one.sentence.text for one in ranked[:NEAREST])
-    is_known = (bench.shelf.count(one) or (one.isupper() and spelled_out(one, nearest)) for one in work.scope.missing)
-    if work.scope.missing and not any(is_known):
+    if is_of_a_stranger(bench, work, ranked[:NEAREST]):
         return False
     best = [*(one.sentence for one in ranked[:WORTH_REREADING]), *(one.far[0] for one in bridges[:1])]
     return bool(work.closest) and any(one.id not in work.read for one in best)

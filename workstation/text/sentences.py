@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ingest.rows import split_row
 from ingest.sentences import split_sentences
@@ -73,6 +73,9 @@ class Sentence:
         """What an encoder scores."""
         parts = context_of(self.passage), flat(self.lead_in) if self.lead_in else "", self.text
         return " ".join(part if part.endswith((".", ":", "?")) else f"{part}." for part in parts if part)
+
+    def begins_in(self, spans: Sequence[Evidence]) -> bool:
+        return any(one.passage.id == self.passage.id and one.start <= self.evidence.start < one.end for one in spans)
 
     def attribution(self, *, dated: bool = True) -> str:
         """Who said it, when, and under which item: what a quotation from minutes or mail must carry."""
@@ -150,8 +153,8 @@ def sentences_in(passage: Passage, section: Sequence[Passage] = ()) -> list[Sent
     is_agenda = bool(lines) and bool(lines[0][0])
     introduction = item = None
     item_bullet = ""
-    for number, (bullet, spans) in enumerate(lines):
-        speaker, following = _SPEAKER.match(spans[0].quote), lines[number + 1][0] if number + 1 < len(lines) else None
+    for number, ((bullet, spans), speaker) in enumerate(zip(lines, _speakers([one for _, one in lines]), strict=True)):
+        following = lines[number + 1][0] if number + 1 < len(lines) else None
         is_discussed = following == NESTED or (following == "" and is_agenda and not introduction and not speaker)
         introduction = introduction if bullet else None
         # The next numbered clause is no part of the one before it.
@@ -162,10 +165,27 @@ def sentences_in(passage: Passage, section: Sequence[Passage] = ()) -> list[Sent
         else:
             lead_in = (item if bullet == NESTED else None) or introduction or (item if is_agenda else None)
         if spans[0].passage is passage:
-            found += [Sentence(span, lead_in, speaker[1] if speaker else "", bool(bullet)) for span in spans]
+            found += [Sentence(span, lead_in, speaker, bool(bullet)) for span in spans]
         if spans[-1].quote.endswith(":") and following:
             introduction = spans[-1]
     return found
+
+
+def _speakers(lines: Sequence[Sequence[Evidence]]) -> list[str]:
+    """Each line's label. Where all whole lines have one, a turn that is too long for a passage keeps its own."""
+    labels = [label[1] if (label := _SPEAKER.match(spans[0].quote)) else "" for spans in lines]
+    cut = {
+        n
+        for n, (before, spans) in enumerate(pairwise(lines), 1)
+        if spans[0].passage is not before[0].passage
+        and spans[0].start - before[-1].end <= 1
+        and ":" not in spans[0].quote
+    }
+    whole = [label for n, label in enumerate(labels) if n and n not in cut]
+    if len(whole) > 1 and all(whole):
+        for n in sorted(cut):
+            labels[n] = labels[n - 1]
+    return labels
 
 
 def _lines(passage: Passage) -> Iterator[tuple[str, list[Evidence]]]:

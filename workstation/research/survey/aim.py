@@ -1,5 +1,6 @@
 """Settles what a survey is of, and how long its report is, once the documents can be looked at."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -40,11 +41,16 @@ def aimed(bench: Workbench, step: Step, scope: Scope) -> tuple[Step, Scope]:
 
 
 def words_for(bench: Workbench, state: State, work: Work, share: float = 1.0, of: Sequence[Document] = ()) -> int:
-    """What the user has asked for, or else this share of what the depth gives, and less for short documents."""
+    """What the user has asked for, or else this share of what the depth gives, and less for short documents.
+
+    Questions that came as one share the report.
+    """
+    together = max(len(state.asked), 1) if state.root.step.join == "each" else 1
     if asked := bench.settings.research.words or length_in(work.question.whole):
-        return asked
+        return asked // together
     size = sum(len(bench.text_of(one).split()) for one in of)
-    return round(min(WORDS[state.depth] * share, max(size * OF_A_WHOLE * share, SHORTEST) if of else float("inf")))
+    own = WORDS[state.depth] * share / math.sqrt(together)
+    return round(min(own, max(size * OF_A_WHOLE * share, SHORTEST)) if of else own)
 
 
 def _plain(step: Step) -> Shape:

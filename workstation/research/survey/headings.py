@@ -1,5 +1,6 @@
 """Groups sentences by what they are about, and finds each group a heading in the sources' own words."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,7 +15,10 @@ from workstation.text.words import STOP_WORDS, stems_of
 
 LONGEST_HEADING = 70
 LONGEST_PHRASE = 4
-MOST_PHRASES = 40
+# A longer title names one paper, and no subject.
+WORDS_A_PLACE = 7
+MOST_PHRASES, MOST_RECURRING = 40, 300
+SUBJECTS_A_HEADING = 3
 # Against a phrase's cosine to its group: its cosine to the rest, how much more of the group has its words, being part
 # of a title or heading, and being more than one word.
 OF_THE_REST, SHARED, TITLED, COMPOUND = 0.5, 0.25, 0.06, 0.06
@@ -23,6 +27,7 @@ _ADDRESS = re.compile(r"\(?\w+://\S+")
 _TOKEN = re.compile(r"[^\W\d_][\w-]*(?:['’]s)?|\S")
 # A noun phrase follows one of these.
 _OPENERS = frozenset("a an the of for in on with by from about our their its your and".split())  # noqa: SIM905
+_HESITATIONS = ("uh", "um", "eh", "erm", "hmm")
 _NO_NOUN = re.compile(r"(?:[^e]ed|ly)$")
 
 
@@ -58,10 +63,12 @@ def headings_for(
     """The place that a group's sentences share, or else the phrase that tells it best from the rest."""
     centres = np.array([scorers.embed([one.in_context for one in group]).mean(axis=0) for group in groups])
     places = [set(map(place, group)) for group in groups]
+    if len(sources := {one.document for group in groups for one in group}) == 1:
+        asked |= stems_of(sources.pop().meta.title)
     headings: list[str] = []
     for n, group in enumerate(groups):
         others = {one for at, own in enumerate(places) if at != n for one in own}
-        if len(places[n]) == 1 and places[n] - others - {""}:
+        if len(places[n]) == 1 and places[n] - others - {""} and len(min(places[n]).split()) <= WORDS_A_PLACE:
             headings.append(min(places[n]))
             continue
         direction = centres[n] - (OF_THE_REST * np.delete(centres, n, axis=0).mean(axis=0) if len(groups) > 1 else 0)
@@ -76,6 +83,30 @@ def headings_for(
             first = f"{first}; {second}" if second else first
         headings.append(_capitalised(first) or "Further points")
     return headings
+
+
+def subjects_of(stretches: Sequence[Sequence[Sentence]]) -> list[list[str]]:
+    """For each stretch of one text, the phrases that recur in it and are rare in the others, the most telling first."""
+    said = [[flat(one.evidence).removeprefix(one.speaker) for one in stretch] for stretch in stretches]
+    stems = [list(map(stems_of, texts)) for texts in said]
+    found = []
+    for n, texts in enumerate(said):
+        others = [words for at, own in enumerate(stems) if at != n for words in own]
+        phrases = [phrase for text in texts for phrase in _phrases(text)]
+        spelt, worth = {stems_of(one): one for one in reversed(phrases)}, dict[frozenset[str], float]()
+        for key, times in Counter(map(stems_of, phrases)).most_common(MOST_RECURRING):
+            here, there = (sum(key <= words for words in some) for some in (stems[n], others))
+            if key and here > 1 and (lead := here / len(texts) * len(others) / (there + 1)) > 1:
+                worth[key] = math.sqrt(here * times) * math.log(lead) * min(len(key), 2)
+        chosen = list[frozenset[str]]()
+        for key in sorted(worth, key=lambda key: -worth[key]):
+            chosen += [key] * all(map(key.isdisjoint, chosen))
+        found.append([spelt[key] for key in chosen])
+    return found
+
+
+def heading_of(subjects: Sequence[str]) -> str:
+    return _capitalised("; ".join(subjects[:SUBJECTS_A_HEADING]))
 
 
 def aspect_of(row: Sequence[Sentence], names: frozenset[str], scorers: Scorers) -> str:
@@ -128,7 +159,9 @@ def _phrases(text: str, *, is_title: bool = False) -> Iterator[str]:
     """Short runs of content words that stand where a noun phrase does."""
     run, is_opened = list[str](), is_title
     for token in (*_TOKEN.findall(text), "."):
-        if len(token) > 1 and token.lower() not in STOP_WORDS:
+        if token.lower() in _HESITATIONS:
+            continue
+        if len(token) > 1 and token.lower().removesuffix("'s").removesuffix("’s") not in STOP_WORDS:
             run.append(token)
             continue
         if run and is_opened and not _NO_NOUN.search(run[-1]) and (is_title or len(run) <= LONGEST_PHRASE):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.outline import Chapter, Entry, Outline
-from workstation.research.aptness import in_force, of_the_named, ranking_question
+from workstation.research.aptness import in_force, is_of_a_stranger, of_the_named, ranking_question
 from workstation.research.bench import Workbench
 from workstation.research.disputes import with_disputes
 from workstation.research.narrowing import Ranked, rank
@@ -24,13 +24,13 @@ from workstation.text.sentences import date_of
 STILL_GROWING = 2
 # Up to so many documents are each summarised. More have an overview.
 EACH_SUMMARISED = 3
+# So many of the best sentences may spell out an abbreviation.
+SPELT_AMONG = 10
 
 
 def survey(bench: Workbench, state: State, work: Work) -> State:
     state = state.put(work)
     pool = state.pool_of(work)
-    if pool.scope.missing and not any(map(bench.shelf.count, pool.scope.missing)):
-        return state
     hits = list(
         {
             hit.passage.id: hit
@@ -39,14 +39,22 @@ def survey(bench: Workbench, state: State, work: Work) -> State:
             if hit.passage.id in one.useful
         }.values()
     )
-    if pool.step.shape == "whole":
+    is_whole = pool.step.shape == "whole"
+    ranked = [] if is_whole else rank(ranking_question(bench, pool, hits), hits, bench.scorers, bench.passages_of)
+    if is_of_a_stranger(bench, pool, ranked[:SPELT_AMONG]):
+        return state
+    if is_whole:
         return state.put(replace(pool, outcome=_outcome(whole) if (whole := _whole(bench, state, pool)) else None))
     if pool.step.shape == "comparison" and (
         table := compared(bench, pool, hits, words_for(bench, state, pool, IN_A_TABLE))
     ):
         return state.put(replace(pool, outcome=_outcome(table)))
-    ranked = rank(ranking_question(bench, pool, hits), hits, bench.scorers, bench.passages_of)
+    answers = (one.outcome for one in state.asked if one.id != pool.id and one.outcome)
+    others = [claim.evidence[0] for one in answers for claim in one.claims]
     ranked = [one for one in ranked if not bench.has_told(one.sentence)]
+    # What answers another of the user's questions is said there, unless there is little else.
+    fresh = [one for one in ranked if not one.sentence.begins_in(others)]
+    ranked = fresh if on_the_subject(pool, fresh) else ranked
     closest = tuple(
         replace(one.sentence.evidence, stance="neutral") for one in ranked[:1] if one.nearness > ON_THE_SUBJECT
     )

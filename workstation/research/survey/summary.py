@@ -9,11 +9,17 @@ import numpy as np
 
 from workstation.core.documents import Document
 from workstation.core.plain import one_line
+from workstation.core.wording import listed
 from workstation.evidence.outline import Chapter, Entry, Outline
 from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked
 from workstation.research.state import Work
-from workstation.research.survey.headings import LONGEST_HEADING, headings_for
+from workstation.research.survey.headings import (
+    LONGEST_HEADING,
+    heading_of,
+    headings_for,
+    subjects_of,
+)
 from workstation.research.survey.points import (
     claim_for,
     fullness,
@@ -24,7 +30,7 @@ from workstation.research.survey.points import (
 )
 from workstation.text.sentences import Sentence, date_of, flat, in_order
 from workstation.text.times import in_words
-from workstation.text.words import stems_of
+from workstation.text.words import plain_words, stems_of
 
 KEY_POINTS = 2
 # In words: the least that a part of the summary has, and what one has that the document gives no heading.
@@ -33,6 +39,10 @@ A_PART, A_STRETCH = 20, 80
 MOST_WEIGHED = 600
 # What a part's first sentence gains: it mostly says what the part is about.
 OPENS = 0.08
+# In a stretch that has no heading: what a sentence gains for its subjects and for its share of content words, and what
+# one loses whose speaker was interrupted.
+ON_SUBJECT, DENSE, CUT_OFF = 0.2, 0.4, 0.15
+MOST_SUBJECTS, MOST_ON_SUBJECTS = 8, 30
 
 
 def summary(bench: Workbench, work: Work, document: Document, words: int) -> Outline | None:
@@ -40,9 +50,11 @@ def summary(bench: Workbench, work: Work, document: Document, words: int) -> Out
         return None
     parts = _parts(said, words)
     shares = [math.sqrt(sum(one.words for one in part)) for _, part in parts]
+    subjects = subjects_of([part for _, part in parts]) if not any(title for title, _ in parts) else [[]] * len(parts)
     chosen = [
-        central(bench, part, words * share / sum(shares), MOST_WEIGHED // len(parts))
-        for (_, part), share in zip(parts, shares, strict=True)
+        _on(bench, part, own, words * share / sum(shares))
+        or central(bench, part, words * share / sum(shares), MOST_WEIGHED // len(parts))
+        for (_, part), own, share in zip(parts, subjects, shares, strict=True)
     ]
     points = [one for own in chosen for one in own]
     day = f", {in_words(date)}" if (date := date_of(document)) else ""
@@ -50,17 +62,36 @@ def summary(bench: Workbench, work: Work, document: Document, words: int) -> Out
     if len(parts) == 1:
         return Outline((), tuple(claim_for(bench, work.question, one) for one in in_order(points)), lead, share=1.0)
     # No part is left empty for the sake of the opening.
-    spare = [one for own in chosen if len(own) > 1 for one in own[:1]]
+    spare = [one for own, named in zip(chosen, subjects, strict=True) if len(own) > 1 and not named for one in own[:1]]
     first = in_order(central(bench, spare, words)[:KEY_POINTS])
     found = headings_for(chosen, frozenset(), bench.scorers) if not all(title for title, _ in parts) else []
+    if all(subjects):
+        lead += f" Its main subjects, in their order, are {listed([own[0] for own in subjects])}."
     chapters = (
         Chapter(
-            title or found[n], entries_for(bench, work, [one for one in own if one not in first]), provisional=not title
+            title or heading_of(subjects[n]) or found[n],
+            entries_for(bench, work, [one for one in own if one not in first]),
+            provisional=not (title or subjects[n]),
         )
         for n, ((title, _), own) in enumerate(zip(parts, chosen, strict=True))
     )
     opening = tuple(claim_for(bench, work.question, one) for one in first)
     return Outline(tuple(one for one in chapters if one.entries), opening, lead, share=1.0)
+
+
+def _on(bench: Workbench, stretch: Sequence[Sentence], subjects: Sequence[str], words: float) -> list[Sentence]:
+    """What says most on its subjects. In talk, the sentence that is most like all the others says nothing."""
+    weights = {stems_of(one): 1 / math.sqrt(n) for n, one in enumerate(subjects[:MOST_SUBJECTS], 1)}
+    pool = []
+    for one in stretch:
+        text = flat(one.evidence).removeprefix(one.speaker)
+        if worth := sum(weight for key, weight in weights.items() if key <= stems_of(text)):
+            is_cut_off = bool(one.speaker) and not text.endswith((".", "!"))
+            density = len(stems_of(text)) / len(plain_words(text))
+            merit = ON_SUBJECT * min(worth, 1) + 2 * fullness(one) + DENSE * density - CUT_OFF * is_cut_off
+            pool.append(Ranked(one, merit, 0))
+    best = sorted(pool, key=lambda one: -one.merit)[:MOST_ON_SUBJECTS]
+    return [one.sentence for one in telling(bench, best, words)]
 
 
 def statements_of(bench: Workbench, document: Document) -> list[Sentence]:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from importlib.resources import files
 from itertools import groupby, pairwise
 from weakref import WeakKeyDictionary
@@ -19,6 +20,8 @@ MEANING, OPENING, RIDGE = 0.25, 2, 0.2
 # A look-up that is taken for a survey gets no answer, nor a fact that is taken for a remark a check. So these
 # kinds must lead by this much.
 HANDICAP = {"survey": 0.2, "documents": 0.2, "remark": 0.1, "shorter": 0.2, "more": 0.2, "comparison": 0.1}
+# A verb that opens so many examples, all of one kind, settles the kind of an order, however long its subject is.
+AN_ORDER = 3
 
 _OPENS_OPENLY = re.compile(rf"(?i)(?:(?:at|by|for|from|in|of|on|since|to|under|with) )?{WH}\b(?!.*, {AUXILIARY}\b)")
 # Only a direct question has its verb before its subject, wherever in the sentence it begins.
@@ -33,6 +36,9 @@ class Kinds:
         self.names = list(examples)
         self.examples = [(text, kind) for kind, lines in examples.items() for text in lines.strip().splitlines()]
         self._known = {word for text, _ in self.examples for word in _words(text)} | STOP_WORDS
+        openings = Counter((_words(text)[0], kind) for text, kind in self.examples)
+        uses = Counter(word for word, _ in openings)
+        self.orders = {word: kind for (word, kind), n in openings.items() if n >= AN_ORDER and uses[word] == 1}
         self._features = [self._features_of(text) for text, _ in self.examples]
         self._vectors = scorers.embed([text for text, _ in self.examples], query=True)
         likeness = np.array([self._likeness(*one) for one in zip(self._features, self._vectors, strict=True)])
@@ -90,6 +96,9 @@ def is_remark(sentence: Question, scorers: Scorers) -> bool:
 def kinds_of(question: Question, scorers: Scorers) -> list[str]:
     """Every kind, the likeliest first."""
     kinds, text = _rank(question.skeleton, scorers), question.skeleton
+    ordered = learnt("examples.toml", scorers).orders.get("".join(_words(text)[:1]))
+    if ordered and "?" not in question.whole:
+        return sorted(kinds, key=lambda kind: kind != ordered)
     # A short remark before the question may describe what it then asks about.
     is_short = question.aside and len(question.whole.split()) <= A_SITUATION
     if is_short and kinds[0] == "fact" and _rank(question.whole, scorers)[0] == "chain":
