@@ -27,7 +27,7 @@ def table(
         Option(metavar="RUN", help="Add to a stored table, and ask only what is new.", autocompletion=run_names),
     ] = None,
     file: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Save it as .xlsx, .csv, .md, .html or .json.")
+        Path | None, Option("--output", "-o", metavar="FILE", help="Save as .xlsx, .csv, .docx, .md, .html or .json.")
     ] = None,
     within: options.Within = None,
     as_json: options.Json = False,

@@ -13,7 +13,7 @@ def mcp(
     server: options.Server = None,
     no_llm: options.NoLlm = False,
 ) -> None:
-    """Serve search, research and check to an MCP client, on stdin and stdout."""
+    """Serve search, research, check, table and documents to an MCP client, on stdin and stdout."""
     place = options.existing(within)
     from workstation.cli.mcp_server import serve
 

@@ -240,6 +240,7 @@ def _load(role: Role, model: Installed, setup_command: str) -> _Loaded:
 
     network: Network
     with _loading(role, model, setup_command):
+        # `tokenizers` keeps the interpreter lock while it loads, which stalls the TUI's keys.
         tokenizer = Tokenizer.from_file(str(model.files.tokenizer))
         if model.runtime == "torch":
             from workstation.models.torch_network import TorchNetwork

@@ -30,7 +30,9 @@ class EncoderSpec:
     window: int = within(512, 128)
     """The most tokens that it reads at once. A lower limit of the model's own wins."""
     languages: tuple[str, ...] = ("en",)
+    """ISO 639-1 codes. Evidence is checked in those that both the reader and the entailment model list."""
     query_prefix: str = ""
+    """This and the next are put before each text, for an embedder that expects it."""
     passage_prefix: str = ""
 
 
@@ -45,6 +47,7 @@ class LanguageModelSpec:
     context: int = within(4096, 256)
     """Tokens of prompt and reply together."""
     quantize: str | None = None
+    """The type that Ollama gives an import, such as `q8_0`."""
     template: str | None = None
     """`chatml`, or a template in Ollama's syntax, for a source that brings none."""
     stop: tuple[str, ...] = ()

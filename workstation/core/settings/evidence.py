@@ -16,4 +16,4 @@ class EvidenceSettings:
     stale_months: int = within(24, 1)
     """A fact that can change carries a warning when its newest source is older than this."""
     max_pairs: int = within(8, 1)
-    """The most sentence pairs that the entailment model reads for one topic in one cycle, or for one checked claim."""
+    """The most rival answers, or pairs of sentences, that are compared for one topic."""

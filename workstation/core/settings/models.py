@@ -25,8 +25,8 @@ class ModelSettings:
     folder: str | None = None
     """Where the encoders are kept. The default is the platform's cache folder."""
     runtime: Literal["auto", "torch", "onnx", "onnx-int8"] = "auto"
-    """What runs the encoders. `auto` is torch where `setup` found a GPU or Apple silicon, and else onnx-int8."""
+    """`auto` is torch where `setup` found a GPU or Apple silicon, else onnx-int8. `onnx` needs another `setup`."""
     threads: int = within(0, 0)
-    """How many cores the encoders and the language model may use. 0 leaves it to them."""
+    """Cores for the encoders and the language model. 0 gives the encoders up to 8, and lets Ollama choose."""
     score_cache: str | None = None
     """A file that keeps the encoders' results from one process to the next. It holds no text."""

@@ -23,10 +23,11 @@ class SourceSettings:
     description: str = ""
     """What it holds. The router compares this with each query."""
     good_for: tuple[Trait, ...] = ()
+    """The kinds of question for which it is asked first."""
     enabled: bool = True
     """False leaves it out unless `--source` names it."""
     trusted: bool = False
-    """It may be sent words from private documents, and is used without `--web`."""
+    """It may be sent words from private documents, is used without `--web`, and is always `private`."""
     private: bool | None = None
     """What it returns must not shape a query to another source. The default is true for `api` and `mediawiki`."""
     max_queries: int | None = within(None, 1)
@@ -35,8 +36,10 @@ class SourceSettings:
     key_env: str = ""
     """The environment variable that holds its key."""
     key_header: str = ""
+    """The header for the key, after `key_prefix`. The default is `Authorization: Bearer`."""
     key_prefix: str = ""
     key_parameter: str = ""
+    """Sends the key as this parameter, and in no header."""
 
     method: Literal["GET", "POST"] = "GET"
     """POST sends the parameters as JSON."""
@@ -63,22 +66,25 @@ class SourceSettings:
 @dataclass(frozen=True)
 class NetworkSettings:
     allow_hosts: tuple[str, ...] = ()
-    """Hosts on your own network that results and redirects may lead to, as `host` or `host:port`."""
+    """Hosts on your own network that results and redirects may lead to: `host` (ports 80 and 443) or `host:port`."""
     results_per_query: int = within(5, 1, 100)
+    """The pages or records that are read for a query."""
     seconds: float = within(20.0, 0.1)
     """For one page or reply, with its redirects and retries."""
     megabytes: float = within(25.0, 0.001)
+    """For one reply."""
     unpacked_megabytes: float = within(50.0, 0.001)
     redirects: int = within(5, 0, 20)
     host_interval: float = within(0.5, 0)
     """The least seconds between two requests to one host."""
     cache_hours: float = within(24.0, 0)
+    """0 turns the cache off."""
     approvals: int = within(2, 0)
     """How often one run may ask whether a query with private words may leave."""
     proxy: str = ""
     """An HTTP proxy for the open web. Proxy variables in the environment are ignored."""
     ca_file: str = ""
-    """Certificates to trust besides the usual ones, such as an intranet's."""
+    """A PEM file of certificates to trust besides the usual ones, such as an intranet's. Also for a Chroma server."""
     contact: str = ""
     """An address or URL for the User-Agent header, which some services ask for."""
 
