@@ -67,7 +67,8 @@ def table(
 
 def documents(
     words: Annotated[
-        list[str] | None, Argument(metavar="WORDS", help="Only those with these in their title, name or authors.")
+        list[str] | None,
+        Argument(metavar="WORDS", help="Only those with these in their title, path, authors, date or kind."),
     ] = None,
     within: options.Within = None,
     as_json: options.Json = False,
@@ -90,7 +91,9 @@ def documents(
     for one in found:
         output.result("\n".join(_lines(one)))
     output.note(
-        count(len(found), "document") if found else "No document has these words in its title, name or authors."
+        count(len(found), "document")
+        if found
+        else "No document has these words in its title, path, authors, date or kind."
     )
 
 
