@@ -21,7 +21,8 @@ from contest import ollama_options
 from workstation.api import Workstation
 from workstation.models.language_model import KEEP_ALIVE
 
-PASSAGES, REPORT_TOKENS, SECONDS = 8, 600, 1800
+# With so many passages, the rival spends about the tokens that one of our reports does.
+PASSAGES, REPORT_TOKENS, SECONDS = 5, 600, 1800
 INSTRUCTION = (
     "Write a report of about 300 words that answers the question from the passages alone. Begin with the answer, use "
     "headings where they help, and end each sentence with its passages' numbers in brackets."

@@ -187,6 +187,20 @@ def test_a_report_s_sentence_may_add_no_judgement(shelf, sentence, holds):
     assert follows_firmly(sentence, sentences_in(shelf.passages("tilverne.md")[-1]), shelf.scorers) is holds
 
 
+@pytest.mark.parametrize(
+    ("source", "sentence", "holds"),
+    [
+        ("The hail destroyed about 620 trees.", "The hail destroyed 620 trees.", False),
+        ("The loss is due in part to hail.", "The loss is due to hail.", False),
+        ("Nets should protect the young trees.", "The young trees are protected by nets.", False),
+        ("As a rule, nets should protect the young trees.", "Nets should protect young trees.", True),
+    ],
+)
+def test_a_report_s_sentence_keeps_its_qualifiers(papers, source, sentence, holds):
+    shelf = papers({"hail.txt": source})
+    assert follows_firmly(sentence, sentences_in(shelf.passages("hail.txt")[-1]), shelf.scorers) is holds
+
+
 def test_speech_may_only_be_tidied(shelf):
     own = sentences_in(shelf.passages("tilverne.md")[-1])
     spoken, reworded = [replace(one, speaker="Ivo") for one in own], "Odile Marsh purchased the orchard."

@@ -124,3 +124,9 @@ def test_a_sentence_that_points_back_at_another_source_gives_way_to_its_quotatio
     run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=reply, mend=leaning, rule="Yes"))
     assert any(one.text.startswith("In short") for one in lines(run))
     assert {one.quoted for one in lines(run) if "gravel" in one.text} == {True}
+
+
+@pytest.mark.parametrize("said", [FALSE, f"{FALSE} {TRUE}"])
+def test_what_is_quoted_in_the_place_of_a_sentence_is_not_said_again(ask, hall, said):
+    run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=writes(said), mend=FALSE, rule="Yes"))
+    assert [one.quoted for one in lines(run) if "gravel" in one.text] == [True]

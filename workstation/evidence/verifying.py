@@ -1,6 +1,7 @@
 """A written sentence may say only what the sentences that it names say."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from workstation.core.scorers import Scorers
 from workstation.roles.protocols import Draft, Judge
@@ -19,6 +20,11 @@ WORDS_A_HEADING = 9
 FIRMLY = 0.975
 # With this share of its words in the source, a sentence has no room for either.
 NEARLY_ALL = 0.85
+# In words: what is cut from the middle of a phrase that is otherwise copied.
+A_QUALIFIER = 2
+
+_ARTICLES = frozenset(("a", "an", "the", "that"))
+_MODALS = frozenset(("may", "might", "could", "should", "would"))
 
 
 def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn: float = DRAWN) -> list[Sentence]:
@@ -42,6 +48,8 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn:
 def follows_firmly(text: str, grounds: Sequence[Sentence], scorers: Scorers) -> bool:
     """Whether the entailment model has no doubt. What it cannot read is left to the Judge."""
     premise = _premise(grounds)
+    if language_of(text) == language_of(premise) and any(_loses_a_qualifier(text, one.text) for one in grounds):
+        return False
     if echoed(text, premise) >= NEARLY_ALL:
         return True
     is_readable = language_of(text) == language_of(premise) and can_check(text, scorers.languages)
@@ -65,6 +73,16 @@ def nearest_to(text: str, sentences: Sequence[Sentence]) -> list[Sentence]:
 
 def _premise(sentences: Sequence[Sentence]) -> str:
     return " ".join(set_out(in_order(sentences)).split())
+
+
+def _loses_a_qualifier(text: str, source: str) -> bool:
+    """Entailment passes a sentence without its "might", "about" or "in part", so code looks at what was left out."""
+    ours, theirs = ([word for word in plain_words(one) if word not in _ARTICLES] for one in (text, source))
+    edits = SequenceMatcher(None, theirs, ours, autojunk=False).get_opcodes()
+    skipped = (theirs[a:b] for edit, a, b, _, _ in edits[1:-1] if edit == "delete" and b - a <= A_QUALIFIER)
+    # A name or a figure that is left out makes it say less, and not more.
+    is_skipped = any(word.isalpha() and word in source and word not in ours for words in skipped for word in words)
+    return is_skipped or bool(_MODALS.intersection(theirs) and _MODALS.isdisjoint(ours))
 
 
 def _is_drawn_from(text: str, premise: str, share: float) -> bool:

@@ -98,16 +98,21 @@ class Chapters:
         most = min(math.ceil(sum(one.words for one in own) / A_SENTENCE), len(own), MOST_SENTENCES) + bool(further)
         question, writer = self._work.question.whole, self._bench.team.writer
         drafts = writer.write(question, list(known), most, answers=answers) if own else []
-        lines, used = list[Line](), set[Sentence]()
+        lines, used, quoted = list[Line](), set[Sentence](), set[Sentence]()
         for text, grounds in (self._checked(one, list(known)) for one in drafts if stems_of(one.text)):
             if text and _changes_its_subject(text, grounds, lines):
                 text = None
+            if text and quoted.intersection(grounds):
+                continue
             if text and not self._is_repeated(text):
                 evidence = tuple(dict.fromkeys(span for one in grounds for span in supporting(known[one])))
                 facts = dict.fromkeys(fact for one in grounds for fact in facts_of(known[one], brief=True))
                 lines.append(Line(with_own_brackets(text), evidence, note="; ".join(facts)))
             elif not text:
-                lines += [self._quoted(Entry(known[one])) for one in grounds if one not in used]
+                # One that belongs to a later section is quoted there.
+                grounds = [one for one in grounds if one in own and one not in used]
+                lines += [self._quoted(Entry(known[one])) for one in grounds]
+                quoted.update(grounds)
             used.update(grounds)
         if all(one.quoted for one in lines):
             return []

@@ -68,7 +68,7 @@ def headings_for(
     headings: list[str] = []
     for n, group in enumerate(groups):
         others = {one for at, own in enumerate(places) if at != n for one in own}
-        if len(places[n]) == 1 and places[n] - others - {""} and len(min(places[n]).split()) <= WORDS_A_PLACE:
+        if len(places[n]) == 1 and places[n] - others - {""} and _is_short(min(places[n])):
             headings.append(min(places[n]))
             continue
         direction = centres[n] - (OF_THE_REST * np.delete(centres, n, axis=0).mean(axis=0) if len(groups) > 1 else 0)
@@ -149,6 +149,10 @@ def _best(worth: Mapping[str, float], direction: Vector, scorers: Scorers) -> st
     if not (best := sorted(worth, key=lambda phrase: -worth[phrase])[:MOST_PHRASES]):
         return ""
     return best[int((scorers.embed(best) @ direction + np.array([worth[one] for one in best])).argmax())]
+
+
+def _is_short(place: str) -> bool:
+    return len(place.split()) <= WORDS_A_PLACE and not place.endswith("…")
 
 
 def _capitalised(phrase: str) -> str:
