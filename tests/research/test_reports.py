@@ -262,3 +262,19 @@ def test_two_broad_questions_in_one_do_not_repeat_each_other(ask, hall):
     assert [one.operation for one in run.topics if one.author == "user"][1:] == ["survey", "survey"]
     assert len(quotations(run)) == len(set(quotations(run))) > 3
     assert sum(len(one.split()) for one in quotations(run)) < 150
+
+
+def test_a_quotation_in_a_synthesis_is_credited_to_its_source_once(ask, hall):
+    run, _ = ask(DAMP, within=hall)
+    for part in (one for one in run.sections if one.lines[0].quoted):
+        titles = [line.evidence[0].passage.document.meta.title for line in part.lines]
+        wanted = [f"{title}:" for title in dict.fromkeys(titles) if title != part.title]
+        assert [line.label for line in part.lines if line.label] == wanted
+    assert run.sections[0].lines[0].label
+
+
+def test_a_sentence_that_needs_its_figure_does_not_open_a_report(ask, tmp_path):
+    for name, text in FILES.items():
+        if name.startswith("damp/"):
+            (tmp_path / name[5:]).write_text(f"{text} Figure 2 shows some ways to reduce damp in {name[5:-3]} trials.")
+    assert "Figure 2" not in texts(ask(DAMP, within=tmp_path)[0], "Answer")

@@ -63,7 +63,8 @@ def test_a_slow_model_writes_what_there_is_time_for_and_the_rest_is_quoted(ask, 
     model = ScriptedModel(write=writes(TRUE), rule="Yes", seconds_a_call=550)
     run, _ = ask(DAMP, within=hall, model=model, seconds=1000)
     assert [one.title for one in run.sections] == [one.title for one in quoted.sections]
-    assert {"prose", "bullets"} <= {one.style for one in run.sections} and all(one.lines for one in run.sections)
+    assert {all(line.quoted for line in one.lines) for one in run.sections[:-1]} == {True, False}
+    assert all(one.lines for one in run.sections)
     assert any("too little time" in one for one in run.notices)
 
 

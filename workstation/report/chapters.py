@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from workstation.core.claims import Claim
+from workstation.core.plain import one_line
 from workstation.evidence.outline import Chapter, Entry, Outline
 from workstation.evidence.verifying import follows_firmly, grounds_of, is_a_heading_for, nearest_to
 from workstation.report.quoting import Quoter
@@ -15,7 +16,7 @@ from workstation.research.state import Work
 from workstation.research.survey.points import leans_back
 from workstation.roles.protocols import Draft
 from workstation.runs.result import Line, Section
-from workstation.text.sentences import Sentence, with_own_brackets
+from workstation.text.sentences import Sentence, has_title, with_own_brackets
 from workstation.text.words import echoed, stems_of
 
 # A written sentence takes the place of about this many quoted words.
@@ -31,6 +32,7 @@ OPENING_COUNTS = 1.5
 MOST_IN_VIEW = 700
 # The share of the time left that the headings may take. A model too slow for all of them keeps it for the paragraphs.
 FOR_HEADINGS = 0.15
+LONGEST_TITLE = 90
 
 
 class Chapters:
@@ -41,7 +43,8 @@ class Chapters:
         self._quoter = Quoter(bench.sentence_at)
         self._unwritten = sum(not (one.verbatim or one.columns) for one in outline.chapters)
         self._said: list[str] = []
-        self._is_dated = len({one.evidence[0].passage.document for one in outline.claims}) > 1 or not outline.lead
+        self._is_of_one = len({one.evidence[0].passage.document for one in outline.claims}) == 1
+        self._is_dated = not (self._is_of_one and outline.lead)
 
     @cached_property
     def headed(self) -> list[Chapter]:
@@ -62,7 +65,7 @@ class Chapters:
         claims, lead = self._outline.opening, [Line(self._outline.lead)] * bool(self._outline.lead)
         with self._bench.caller.within(OPENING_COUNTS / (OPENING_COUNTS + self._unwritten)):
             written = self._worded(claims, self._in_view(), answers=True)
-        return lead + (written or [self._quoted(Entry(one)) for one in claims])
+        return lead + self._credited(written or [self._quoted(Entry(one)) for one in claims])
 
     def section(self, chapter: Chapter) -> Section:
         if not (chapter.verbatim or chapter.columns):
@@ -70,9 +73,25 @@ class Chapters:
                 lines = self._worded(chapter.claims)
             self._unwritten -= 1
             if lines:
-                return Section(chapter.title, tuple(lines), "prose")
-        quoted = tuple(self._quoted(one, chapter) for one in chapter.entries)
-        return Section(chapter.title, quoted, "table" if chapter.columns else "bullets", chapter.columns)
+                lines = self._credited(lines, chapter.title)
+                return Section(chapter.title, tuple(lines), "prose" if is_prose(lines) else "bullets")
+        quoted = [self._quoted(one, chapter) for one in chapter.entries]
+        quoted = self._credited(quoted, chapter.title)
+        return Section(chapter.title, tuple(quoted), "table" if chapter.columns else "bullets", chapter.columns)
+
+    def _credited(self, lines: Sequence[Line], heading: str = "") -> list[Line]:
+        """Among several sources, a "we" or a "this method" says nothing until its source is named."""
+        if self._outline.lead or self._is_of_one or not all(one.provisional for one in self._outline.chapters):
+            return list(lines)
+        credited, before = [], None
+        for line in lines:
+            passage = line.evidence[0].passage
+            title = with_own_brackets(one_line(passage.document.meta.title, LONGEST_TITLE))
+            is_unclear = (line.quoted or _leans(line.text)) and passage.document != before and not line.label
+            is_named = is_unclear and has_title(passage) and title != heading
+            credited.append(replace(line, label=f"{title.rstrip('.')}:") if is_named else line)
+            before = passage.document
+        return credited
 
     def _quoted(self, entry: Entry, chapter: Chapter | None = None) -> Line:
         if entry.claim is None:
@@ -141,4 +160,14 @@ class Chapters:
 def _changes_its_subject(text: str, grounds: Sequence[Sentence], before: Sequence[Line]) -> bool:
     """After a sentence from another source, "This method" or "The paper" would be taken for that source's."""
     last = {one.passage.document for line in before[-1:] for one in line.evidence}
-    return (leans_back(text) or text.startswith("The ")) and bool(last) and not last & {one.document for one in grounds}
+    return _leans(text) and bool(last) and not last & {one.document for one in grounds}
+
+
+def _leans(text: str) -> bool:
+    return leans_back(text) or text.startswith("The ")
+
+
+def is_prose(lines: Sequence[Line]) -> bool:
+    """Quotations that are run together, with a sentence of our own among them, are no paragraph."""
+    cited = [one for one in lines if one.evidence]
+    return 2 * sum(not one.quoted for one in cited) >= len(cited) > 0

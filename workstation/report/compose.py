@@ -7,7 +7,7 @@ from workstation.core.claims import CERTAINTY_VALUE, Claim, Evidence
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.provenance import build_graph
 from workstation.report import caveats
-from workstation.report.chapters import Chapters
+from workstation.report.chapters import Chapters, is_prose
 from workstation.report.markdown import numbered, references_markdown, section_markdown
 from workstation.report.quoting import Quoter, quotation
 from workstation.report.sections import conflict_sections, findings
@@ -99,8 +99,8 @@ def _body(
             lines = opening(bench, quoter, work, found, with_question=several)
         openings.append(lines)
         answers += [_direct_answer(found, lines)] if found else []
-    is_prose = bool(writers) and not several and any(one.evidence and not one.quoted for one in openings[0])
-    yield Section(ANSWER, tuple(line for lines in openings for line in lines), "prose" if is_prose else "paragraphs")
+    runs_on = bool(writers) and not several and is_prose(openings[0])
+    yield Section(ANSWER, tuple(line for lines in openings for line in lines), "prose" if runs_on else "paragraphs")
     for (work, found), lines in zip(concluded, openings, strict=True):
         if found and found.outline:
             yield from map(writers[work.id].section, writers[work.id].headed)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -36,6 +37,7 @@ _LEANS = re.compile(
     r"(?:It|Its|They|Their|He|She|His|Her|This|These|That|Those|Such|But|However|Thus|Therefore|Instead|Otherwise)\b"
     r"|(?:\w+ ){1,2}(?:these|those|such)\b"
 )
+_EXHIBITS = ("fig", "figs", "figure", "figures", "table")
 _ADDRESS = re.compile(r"\S+://\S+|\S*@\S+")
 
 
@@ -52,6 +54,13 @@ def is_a_statement(sentence: Sentence, fewest: int = FEWEST_WORDS) -> bool:
 
 def leans_back(text: str) -> bool:
     return bool(_LEANS.match(text))
+
+
+def is_bound(sentence: Sentence) -> bool:
+    """It points at a figure or a table, or has lost its beginning."""
+    points = any(a in _EXHIBITS and b[0].isdigit() for a, b in pairwise(plain_words(sentence.text)))
+    first = sentence.text[0]
+    return points or (not sentence.listed and (first.islower() or first in "(.,;"))
 
 
 def statements_among(ranked: Sequence[Ranked]) -> list[Ranked]:

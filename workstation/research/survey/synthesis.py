@@ -11,7 +11,7 @@ from workstation.research.bench import Workbench
 from workstation.research.narrowing import Ranked
 from workstation.research.state import Work
 from workstation.research.survey.headings import clusters, headings_for
-from workstation.research.survey.points import claims_of, fullness, statements_among, telling, vectors_of
+from workstation.research.survey.points import claims_of, fullness, is_bound, statements_among, telling, vectors_of
 from workstation.text.names import name_stems
 from workstation.text.sentences import Sentence, in_order
 from workstation.text.words import stems_of
@@ -26,6 +26,9 @@ BORNE_ON, BEST = 0.5, 5
 AMONG, STRETCH, SPOKEN = 0.3, 1500, 0.1
 # What it gains if a Reader has found an item of the list in it. Many of those are beside the point.
 AN_ITEM = 0.1
+# What it gains for being near the question without its title, and near that title, as a document's main point is. What
+# it loses if it needs its page to be understood.
+ALONE, A_THESIS, BOUND = 0.5, 0.2, 0.3
 KEY_POINTS, A_CHAPTER, MOST_CHAPTERS = 3, 3, 8
 
 
@@ -45,8 +48,9 @@ def synthesis(bench: Workbench, work: Work, ranked: Sequence[Ranked], words: int
         return None
     is_one = len({one.sentence.document for one in pool}) == 1
     pool = _in_its_stretch(work, statements_among(ranked)) if is_one else _with_support(bench, pool)
-    # The sentence that a Reader has picked as the whole answer comes first.
-    read = {one.evidence: AN_ITEM if one.answer else 1 for one in work.findings}
+    pool = pool if is_one else _by_itself(bench, work, pool)
+    # In one document, the sentence that a Reader has picked as the whole answer comes first.
+    read = {one.evidence: 1 if is_one and not one.answer else AN_ITEM for one in work.findings}
     gains = (read.get(one.sentence.evidence, 0) + fullness(one.sentence, work.question.words) for one in pool)
     pool = [replace(one, merit=one.merit + gain) for one, gain in zip(pool, gains, strict=True)]
     points = telling(bench, pool, words, spread=not is_one)
@@ -63,6 +67,15 @@ def _with_support(bench: Workbench, pool: Sequence[Ranked]) -> list[Ranked]:
         embed([one.sentence.passage.in_context for one in pool]) @ embed([one.passage.in_context for one in firsts]).T
     )
     return [replace(one, merit=one.merit + BORNE_ON * float(row.mean())) for one, row in zip(pool, alike, strict=True)]
+
+
+def _by_itself(bench: Workbench, work: Work, pool: Sequence[Ranked]) -> list[Ranked]:
+    """Under a fitting title every sentence ranks well, but the reader of the report gets the sentence alone."""
+    embed, own = bench.scorers.embed, vectors_of(bench, [one.sentence for one in pool])
+    to_question = own @ embed([work.question.whole], query=True)[0]
+    to_title = (own * embed([one.sentence.document.meta.title for one in pool])).sum(axis=1)
+    gains = ALONE * to_question + A_THESIS * to_title - BOUND * np.array([is_bound(one.sentence) for one in pool])
+    return [replace(one, merit=one.merit + float(gain)) for one, gain in zip(pool, gains, strict=True)]
 
 
 def _in_its_stretch(work: Work, pool: Sequence[Ranked]) -> list[Ranked]:
@@ -83,8 +96,10 @@ def outline_of(bench: Workbench, work: Work, claims: dict[Sentence, Claim]) -> O
     if len(sentences) < KEY_POINTS + 2 or (is_one and len({one.where for one in sentences}) == 1):
         return Outline((), tuple(claims[one] for one in in_order(sentences)))
     first, rest = sentences[:KEY_POINTS], sentences[KEY_POINTS:]
-    # What one source says stays together.
+    # What one source says in one place stays together.
     vectors = vectors_of(bench, rest) + bench.scorers.embed([one.passage.in_context for one in rest])
+    places = np.array([f"{one.document.id} {one.where}" for one in rest])
+    vectors = vectors if is_one else np.array([vectors[places == one].mean(axis=0) for one in places])
     found = clusters(vectors, min(round(len(rest) / A_CHAPTER), MOST_CHAPTERS))
     groups = [in_order([rest[n] for n in own]) for own in found]
     groups = sorted(groups, key=lambda group: group[0].evidence.start) if is_one else groups

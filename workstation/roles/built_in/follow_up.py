@@ -115,6 +115,8 @@ def _counted_from(time: Time | None, relative: re.Match[str]) -> str | None:
 def _meant_by(pronoun: re.Match[str], last: Turn, base: Turn, before: Asked) -> str | None:
     word = pronoun[0].lower()
     answered = [name for turn in (last, base) for name in parse_question(f"by {turn.answer or ''}").named[:1]]
+    # An answer's first word may have its capital from the sentence that it began.
+    answered = [name for name in answered if stems_of(name)]
     if pronoun["person"] or word == "there":
         name = next(iter(answered + before.question.named), None)
     else:

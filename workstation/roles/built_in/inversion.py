@@ -29,15 +29,19 @@ class Asked:
         return self.question.text.rstrip("?.! ")
 
     @property
-    def _is_a_phrase(self) -> bool:
+    def _asks_what_is(self) -> bool:
         return self.verb in _BE and self.opening.lower() not in ("", "when", "where", "why", "how")
 
     @property
+    def _is_a_phrase(self) -> bool:
+        return self._asks_what_is and not self._asks_for_the_subject
+
+    @property
     def _asks_for_the_subject(self) -> bool:
-        """As "Who may sign it" and "Who was elected" do. In "Who can I ask", a subject follows the verb."""
+        """As "Who may sign it" and "How much was raised" do. In "Who can I ask", a subject follows the verb."""
         first = self.rest.partition(" ")[0]
         is_a_verb = first.islower() and first not in STOP_WORDS and (self.verb not in _BE or first.endswith("ed"))
-        return self.opening.lower() == "who" and self.verb not in _DO and is_a_verb
+        return (self.opening.lower() == "who" or self._asks_what_is) and self.verb not in _DO and is_a_verb
 
     @property
     def thing(self) -> str:
@@ -53,7 +57,10 @@ class Asked:
             return self.text[found.start() : found.end()]
         runs = content_runs(self.question)
         own = [run for run in runs if run[1] <= len(self.opening)] or runs
-        return self.text[slice(*own[-1])] if own else self.text
+        if not own:
+            return self.text
+        start, end = own[-1]
+        return "the " * self.text[:start].endswith((" a ", " an ")) + self.text[start:end]
 
     @property
     def matter(self) -> str:
@@ -66,6 +73,8 @@ class Asked:
         if self._is_a_phrase:
             return self.rest
         opening = self.opening[:1].lower() + self.opening[1:] or "whether"
+        if self._asks_for_the_subject:
+            return f"{opening} {self.verb} {self.rest}"
         subject = _SUBJECT.match(self.question.masked[len(self.text) - len(self.rest) :])
         at = subject.end() if subject and self.verb and self.verb not in _DO else 0
         return f"{opening} {self.rest[:at]}{f'{self.verb} ' * bool(at)}{self.rest[at:]}"
@@ -79,7 +88,7 @@ class Asked:
         if not self.opening or self.opening.lower() in ("when", "where", "why", "how"):
             return f"{word} {verb} {self.rest}"
         if self._asks_for_the_subject:
-            return f"{word} {verb} {told or 'anyone'} {self.rest}"
+            return f"{word} {verb} {told or ('anyone' if self.opening.lower() == 'who' else 'it')} {self.rest}"
         if not told:
             return f"{word} {verb} {self.rest} {self.thing if self.thing not in self.rest else ''}".strip()
         # It goes before "in 2023", and after "for contractors".
