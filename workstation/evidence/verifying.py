@@ -48,12 +48,12 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn:
 def follows_firmly(text: str, grounds: Sequence[Sentence], scorers: Scorers) -> bool:
     """Whether the entailment model has no doubt. What it cannot read is left to the Judge."""
     premise = _premise(grounds)
-    if language_of(text) == language_of(premise) and any(_loses_a_qualifier(text, one.text) for one in grounds):
+    is_same_language = language_of(text) == language_of(premise)
+    if is_same_language and any(_loses_a_qualifier(text, one.text) for one in grounds):
         return False
     if echoed(text, premise) >= NEARLY_ALL:
         return True
-    is_readable = language_of(text) == language_of(premise) and can_check(text, scorers.languages)
-    if not is_readable:
+    if not (is_same_language and can_check(text, scorers.languages)):
         return True
     # Both models misread speech, so it may only be tidied.
     return not any(one.speaker for one in grounds) and scorers.entail([(premise, text)])[0].entails >= FIRMLY

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from workstation.evidence.outcome import Outcome
 from workstation.evidence.outline import Chapter, Entry, Outline
@@ -40,8 +41,13 @@ def survey(bench: Workbench, state: State, work: Work) -> State:
         }.values()
     )
     is_whole = pool.step.shape == "whole"
-    ranked = [] if is_whole else rank(ranking_question(bench, pool, hits), hits, bench.scorers, bench.passages_of)
-    if is_of_a_stranger(bench, pool, ranked[:SPELT_AMONG]):
+
+    @cache
+    def all_ranked() -> list[Ranked]:
+        """Dear, and a comparison's table does without it."""
+        return [] if is_whole else rank(ranking_question(bench, pool, hits), hits, bench.scorers, bench.passages_of)
+
+    if pool.scope.missing and is_of_a_stranger(bench, pool, all_ranked()[:SPELT_AMONG]):
         return state
     if is_whole:
         return state.put(replace(pool, outcome=_outcome(whole) if (whole := _whole(bench, state, pool)) else None))
@@ -51,7 +57,7 @@ def survey(bench: Workbench, state: State, work: Work) -> State:
         return state.put(replace(pool, outcome=_outcome(table)))
     answers = (one.outcome for one in state.asked if one.id != pool.id and one.outcome)
     others = [claim.evidence[0] for one in answers for claim in one.claims]
-    ranked = [one for one in ranked if not bench.has_told(one.sentence)]
+    ranked = [one for one in all_ranked() if not bench.has_told(one.sentence)]
     # What answers another of the user's questions is said there, unless there is little else.
     fresh = [one for one in ranked if not one.sentence.begins_in(others)]
     ranked = fresh if on_the_subject(pool, fresh) else ranked

@@ -64,16 +64,15 @@ def summary(bench: Workbench, work: Work, document: Document, words: int) -> Out
     # No part is left empty for the sake of the opening.
     spare = [one for own, named in zip(chosen, subjects, strict=True) if len(own) > 1 and not named for one in own[:1]]
     first = in_order(central(bench, spare, words)[:KEY_POINTS])
-    found = headings_for(chosen, frozenset(), bench.scorers) if not all(title for title, _ in parts) else []
+    titles = [title or heading_of(own) for (title, _), own in zip(parts, subjects, strict=True)]
+    found = titles if all(titles) else headings_for(chosen, frozenset(), bench.scorers)
     if all(subjects):
         lead += f" Its main subjects, in their order, are {listed([own[0] for own in subjects])}."
     chapters = (
         Chapter(
-            title or heading_of(subjects[n]) or found[n],
-            entries_for(bench, work, [one for one in own if one not in first]),
-            provisional=not (title or subjects[n]),
+            title or other, entries_for(bench, work, [one for one in own if one not in first]), provisional=not title
         )
-        for n, ((title, _), own) in enumerate(zip(parts, chosen, strict=True))
+        for title, other, own in zip(titles, found, chosen, strict=True)
     )
     opening = tuple(claim_for(bench, work.question, one) for one in first)
     return Outline(tuple(one for one in chapters if one.entries), opening, lead, share=1.0)

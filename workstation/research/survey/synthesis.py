@@ -47,8 +47,10 @@ def synthesis(bench: Workbench, work: Work, ranked: Sequence[Ranked], words: int
     if not (pool := on_the_subject(work, ranked)):
         return None
     is_one = len({one.sentence.document for one in pool}) == 1
-    pool = _in_its_stretch(work, statements_among(ranked)) if is_one else _with_support(bench, pool)
-    pool = pool if is_one else _by_itself(bench, work, pool)
+    if is_one:
+        pool = _in_its_stretch(work, statements_among(ranked))
+    else:
+        pool = _by_itself(bench, work, _with_support(bench, pool))
     # In one document, the sentence that a Reader has picked as the whole answer comes first.
     read = {one.evidence: 1 if is_one and not one.answer else AN_ITEM for one in work.findings}
     gains = (read.get(one.sentence.evidence, 0) + fullness(one.sentence, work.question.words) for one in pool)
