@@ -37,7 +37,7 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn:
         return nearest[:1]
     named = [sentences[n] for n in draft.ids]
     for tried in dict.fromkeys(map(tuple, filter(None, (nearest[:1], named, in_order(named + nearest[:2]))))):
-        premise = _premise(tried)
+        premise = premise_of(tried)
         # Another language has words, capitals and spellings of names of its own.
         is_drawn = language_of(draft.text) != language_of(premise) or _is_drawn_from(draft.text, premise, drawn)
         if is_drawn and figures_stand_in(draft.text, premise) and judge.rule(draft.text, premise).supports >= BORNE_OUT:
@@ -47,7 +47,7 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn:
 
 def follows_firmly(text: str, grounds: Sequence[Sentence], scorers: Scorers) -> bool:
     """Whether the entailment model has no doubt. What it cannot read is left to the Judge."""
-    premise = _premise(grounds)
+    premise = premise_of(grounds)
     is_same_language = language_of(text) == language_of(premise)
     if is_same_language and any(_loses_a_qualifier(text, one.text) for one in grounds):
         return False
@@ -71,7 +71,7 @@ def nearest_to(text: str, sentences: Sequence[Sentence]) -> list[Sentence]:
     return sorted(sentences, key=lambda one: -len(stems_of(one.text) & stems_of(text)))
 
 
-def _premise(sentences: Sequence[Sentence]) -> str:
+def premise_of(sentences: Sequence[Sentence]) -> str:
     return " ".join(set_out(in_order(sentences)).split())
 
 

@@ -35,7 +35,7 @@ LONGEST_PAIR = 70
 # Words that point back at the sentence before.
 _LEANS = re.compile(
     r"(?:It|Its|They|Their|He|She|His|Her|This|These|That|Those|Such|But|However|Thus|Therefore|Instead|Otherwise)\b"
-    r"|(?:\w+ ){1,2}(?:these|those|such)\b"
+    r"|(?:\w+ ){1,2}(?:these|those|such|their)\b|\w+, (?:this|these|they)\b"
 )
 _EXHIBITS = ("fig", "figs", "figure", "figures", "table")
 _ADDRESS = re.compile(r"\S+://\S+|\S*@\S+")
