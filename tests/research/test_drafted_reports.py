@@ -62,8 +62,9 @@ def test_a_false_sentence_is_mended_or_quoted(report, mended, is_quoted):
     assert "4,000" not in run.report and [one.quoted for one in lines(run) if "gravel" in one.text] == [is_quoted]
 
 
-def test_a_list_in_the_answer_keeps_the_items_that_a_source_names(report):
-    listing = "The best remedies include lime plaster, silicone cream, an extractor fan, and a gravel trench."
+@pytest.mark.parametrize("start", ["The best remedies include", "It is cured by reducing damp, through"])
+def test_a_list_in_the_answer_keeps_the_items_that_a_source_names(report, start):
+    listing = f"{start} lime plaster, silicone cream, an extractor fan, and a gravel trench."
     run, *_ = report(draft(opening=listing))
     (line,) = run.sections[0].lines
     assert line.text == "In brief, the sources name: lime plaster; an extractor fan; a gravel trench."

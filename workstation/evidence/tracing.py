@@ -15,7 +15,7 @@ TRACED, FEWEST_SHARED = 0.5, 4
 # An item of a list has at least this share of its words in one sentence.
 AN_ITEM = 0.75
 
-_A_LIST = re.compile(r".+?\b(?:includes?|including|such as|by|through) ([^,]+, .+, and .+)\.")
+_A_LIST = re.compile(r".+\b(?:includes?|including|such as|by|through) ([^,]+, .+, and .+)\.")
 _BETWEEN_ITEMS = re.compile(r", (?:and )?(?![^(]*\))")
 
 
