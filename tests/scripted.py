@@ -14,7 +14,6 @@ TASKS = {
     "read": tuple(prompts.READ.values()),
     "all_of_it": (prompts.ALL_OF_IT,),
     "true": (prompts.TRUE,),
-    "helps": (prompts.HELPS,),
     "decide": (prompts.DECIDE,),
     "write": (prompts.WRITE.partition("{")[0], prompts.WRITE_ON.partition("{")[0]),
 }
@@ -25,7 +24,6 @@ SYSTEMS = {
     prompts.TRANSLATE: "translate",
     prompts.TRANSLATE_A_STATEMENT: "in_english",
     prompts.RULE_SYSTEM: "rule",
-    prompts.COMPOSE_SYSTEM: "compose",
 }
 
 
@@ -51,14 +49,14 @@ def reads(words, answer):
 class ScriptedModel:
     """Each task's reply is a text, a dict, an exception to raise, or a function of the prompt that gives one of these.
 
-    It finds that the sentences are `enough`, and has no heading and no draft, unless told otherwise. Any other task
-    with no reply, and a dict that does not fit its shape, raise `ModelFailed`, as the real client would.
+    It finds that the sentences are `enough`, and has no heading, unless told otherwise. Any other task with no reply,
+    and a dict that does not fit its shape, raise `ModelFailed`, as the real client would.
     """
 
     name = "scripted"
 
     def __init__(self, *, seconds_a_call=0.0, **replies):
-        self.replies = {"enough": "Yes", "head": "", "compose": ""} | replies
+        self.replies = {"enough": "Yes", "head": ""} | replies
         self.prompts = []
         self.seconds_a_call = seconds_a_call
 

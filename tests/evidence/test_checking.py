@@ -201,6 +201,22 @@ def test_a_report_s_sentence_keeps_its_qualifiers(papers, source, sentence, hold
     assert follows_firmly(sentence, sentences_in(shelf.passages("hail.txt")[-1]), shelf.scorers) is holds
 
 
+@pytest.mark.parametrize(
+    ("sentence", "holds"),
+    [
+        ("After the hailstorm, the nets over the young trees were replaced.", True),
+        ("On 12 June 2024, the nets over the young trees were replaced.", False),
+        ("There was a hailstorm on 9 June 2024.", False),
+    ],
+)
+def test_a_report_s_sentence_is_not_made_of_its_source_s_title_or_date(papers, sentence, holds):
+    text = "# The hailstorm of 9 June 2024\n\nDate: 12 June 2024\n\nThe nets over the young trees were replaced."
+    shelf = papers({"hail.md": text})
+    grounds = sentences_in(shelf.passages("hail.md")[-1])[-1:]
+    assert "12 June 2024" in grounds[0].where
+    assert follows_firmly(sentence, grounds, shelf.scorers) is holds
+
+
 def test_speech_may_only_be_tidied(shelf):
     own = sentences_in(shelf.passages("tilverne.md")[-1])
     spoken, reworded = [replace(one, speaker="Ivo") for one in own], "Odile Marsh purchased the orchard."

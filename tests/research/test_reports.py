@@ -7,6 +7,7 @@ import pytest
 from tests.research.hall import CHAPTERS, FILES
 from workstation.api import WorkstationError
 from workstation.api.types import Outlined, Searched, SectionWritten
+from workstation.research.survey.points import leans_back
 
 DAMP = "What are some ways to reduce damp?"
 CLOSING = {"Answer", "Confidence", "What is outdated"}
@@ -47,6 +48,19 @@ def test_a_question_that_many_sources_bear_on_gets_a_synthesis_that_makes_each_p
 def test_a_sentence_comes_with_the_one_that_it_leans_on(ask, hall):
     run, _ = ask("Give an overview of cement render and damp.", within=hall)
     assert "Cement render traps moisture inside the wall. It should therefore be stripped" in run.report
+
+
+@pytest.mark.parametrize(
+    ("text", "leans"),
+    [
+        ("Nevertheless, this render cracks.", True),
+        ("Due to their weight, slates slip.", True),
+        ("Nevertheless, render cracks.", False),
+        ("In this report we cost the roof.", False),
+    ],
+)
+def test_a_sentence_may_point_back_after_its_first_word(text, leans):
+    assert leans_back(text) is leans
 
 
 def test_a_sources_own_citation_does_not_look_like_ours(ask, hall):

@@ -58,6 +58,39 @@ def test_a_sentence_that_is_padded_with_a_comment_gives_way_to_its_quotation(ask
     assert "promising" not in run.report and [one.quoted for one in lines(run) if "gravel" in one.text] == [True]
 
 
+def test_a_sentence_with_a_quarter_of_its_words_new_gives_way_to_its_quotation(ask, hall):
+    loose = "A gravel trench around the building lessens damp by guiding rainwater away."
+    run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=writes(loose), mend=loose, rule="Yes"))
+    assert [one.quoted for one in lines(run) if "gravel" in one.text] == [True]
+
+
+def test_no_title_breaks_into_a_paragraph(ask, hall):
+    run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=writes(TRUE), rule="Yes"))
+    quoted = [line for one in run.sections if one.style == "prose" for line in one.lines if line.quoted]
+    assert quoted and not any(one.label for one in quoted)
+
+
+def test_nothing_stands_under_the_title_of_another_source(ask, hall):
+    def reply(prompt):
+        first, *rest = (text for _, text in given(prompt))
+        return " ".join([f"The {first[0].lower()}{first[1:]}", *(f"So {one[0].lower()}{one[1:]}" for one in rest)])
+
+    run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=reply, rule="Yes"))
+    under = []
+    for section in run.sections:
+        title = ""
+        for line in (one for one in section.lines if one.evidence):
+            title = line.label or title
+            under += [(title, f"{line.evidence[0].passage.document.meta.title}:")] * bool(title)
+    assert len(set(under)) > 1 and all(shown == own for shown, own in under)
+
+
+def test_a_number_between_commas_leaves_one_comma(ask, hall):
+    mended = "A gravel trench, [1], around the building reduces damp."
+    run, _ = ask(DAMP, within=hall, model=ScriptedModel(write=writes(FALSE), mend=mended, rule="Yes"))
+    assert "A gravel trench, around the building reduces damp." in run.report
+
+
 def test_a_slow_model_writes_what_there_is_time_for_and_the_rest_is_quoted(ask, hall):
     quoted, _ = ask(DAMP, within=hall)
     model = ScriptedModel(write=writes(TRUE), rule="Yes", seconds_a_call=550)

@@ -1,14 +1,13 @@
 """A report before it is worded: its headings, and the claims under each.
 
-The encoders make it, inside the loop. Each cycle can then see what the report lacks, and a report has a shape without
-a language model too.
+The encoders make it, inside the loop. Each cycle can then see what the report lacks, and a report has the same shape
+with and without a language model.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from workstation.core.claims import Claim
-from workstation.text.sentences import Sentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +47,6 @@ class Outline:
     """The direct answer, where that is not in the opening."""
     share: float | None = None
     """Where all of some documents were asked about, the share of them that it draws on."""
-    material: tuple[Sentence, ...] = ()
-    """Its claims' sentences and the next best, where a Writer may make an outline of its own from them."""
 
     @property
     def claims(self) -> tuple[Claim, ...]:

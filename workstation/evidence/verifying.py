@@ -20,6 +20,8 @@ WORDS_A_HEADING = 9
 FIRMLY = 0.975
 # With this share of its words in the source, a sentence has no room for either.
 NEARLY_ALL = 0.85
+# The least share of its words that come from the sentences themselves, and not from their titles and headings.
+ITS_OWN = 0.5
 # In words: what is cut from the middle of a phrase that is otherwise copied.
 A_QUALIFIER = 2
 
@@ -37,7 +39,7 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn:
         return nearest[:1]
     named = [sentences[n] for n in draft.ids]
     for tried in dict.fromkeys(map(tuple, filter(None, (nearest[:1], named, in_order(named + nearest[:2]))))):
-        premise = premise_of(tried)
+        premise = _premise(tried)
         # Another language has words, capitals and spellings of names of its own.
         is_drawn = language_of(draft.text) != language_of(premise) or _is_drawn_from(draft.text, premise, drawn)
         if is_drawn and figures_stand_in(draft.text, premise) and judge.rule(draft.text, premise).supports >= BORNE_OUT:
@@ -47,9 +49,11 @@ def grounds_of(draft: Draft, sentences: Sequence[Sentence], judge: Judge, drawn:
 
 def follows_firmly(text: str, grounds: Sequence[Sentence], scorers: Scorers) -> bool:
     """Whether the entailment model has no doubt. What it cannot read is left to the Judge."""
-    premise = premise_of(grounds)
+    premise = _premise(grounds)
     is_same_language = language_of(text) == language_of(premise)
     if is_same_language and any(_loses_a_qualifier(text, one.text) for one in grounds):
+        return False
+    if is_same_language and _rests_on_its_surroundings(text, grounds):
         return False
     if echoed(text, premise) >= NEARLY_ALL:
         return True
@@ -71,8 +75,14 @@ def nearest_to(text: str, sentences: Sequence[Sentence]) -> list[Sentence]:
     return sorted(sentences, key=lambda one: -len(stems_of(one.text) & stems_of(text)))
 
 
-def premise_of(sentences: Sequence[Sentence]) -> str:
+def _premise(sentences: Sequence[Sentence]) -> str:
     return " ".join(set_out(in_order(sentences)).split())
+
+
+def _rests_on_its_surroundings(text: str, grounds: Sequence[Sentence]) -> bool:
+    """It only restates the title, or it takes the date of the document for that of what the document tells."""
+    own, undated = " ".join(one.with_lead_in for one in grounds), " ".join(one.in_context for one in grounds)
+    return echoed(text, own) < ITS_OWN or not figures_stand_in(text, undated)
 
 
 def _loses_a_qualifier(text: str, source: str) -> bool:

@@ -22,7 +22,8 @@ from workstation.text.words import echoed, stems_of
 # A written sentence takes the place of about this many quoted words.
 A_SENTENCE = 45
 MOST_SENTENCES = 8
-# The least share of its words that its sources have. A small model pads with praise and reasons that entailment passes.
+# The least share of its words that its sources have. Entailment passes a small model's praise and reasons, and with
+# three quarters of the words kept, even a comparison that it has turned round.
 KEPT_WORDS = 0.8
 # A written sentence with this share of its words in an earlier one makes that point again.
 SAID_BEFORE = 0.8
@@ -39,7 +40,7 @@ class Chapters:
     """Writes one outline, a section at a time, and shares the language model's time among them."""
 
     def __init__(self, bench: Workbench, work: Work, outline: Outline) -> None:
-        self._bench, self._work, self.outline = bench, work, outline
+        self._bench, self._work, self._outline = bench, work, outline
         self._quoter = Quoter(bench.sentence_at)
         self._unwritten = sum(not (one.verbatim or one.columns) for one in outline.chapters)
         self._said: list[str] = []
@@ -49,7 +50,7 @@ class Chapters:
     @cached_property
     def headed(self) -> list[Chapter]:
         """The chapters, under the Writer's headings where those hold and tell one from another."""
-        chapters, question = list(self.outline.chapters), self._work.question.whole
+        chapters, question = list(self._outline.chapters), self._work.question.whole
         unheaded = {n: list(self._known(one.claims)) for n, one in enumerate(chapters) if one.provisional}
         with self._bench.caller.within(FOR_HEADINGS):
             if not self._bench.caller.has_time_for(sum(one.words for own in unheaded.values() for one in own)):
@@ -62,7 +63,7 @@ class Chapters:
         return chapters
 
     def opening(self) -> list[Line]:
-        claims, lead = self.outline.opening, [Line(self.outline.lead)] * bool(self.outline.lead)
+        claims, lead = self._outline.opening, [Line(self._outline.lead)] * bool(self._outline.lead)
         with self._bench.caller.within(OPENING_COUNTS / (OPENING_COUNTS + self._unwritten)):
             written = self._worded(claims, self._in_view(), answers=True)
         return lead + self._credited(written or [self._quoted(Entry(one)) for one in claims])
@@ -79,28 +80,21 @@ class Chapters:
         quoted = self._credited(quoted, chapter.title)
         return Section(chapter.title, tuple(quoted), "table" if chapter.columns else "bullets", chapter.columns)
 
-    @property
-    def _is_a_synthesis(self) -> bool:
-        return not (self.outline.lead or self._is_of_one) and all(one.provisional for one in self.outline.chapters)
-
     def _credited(self, lines: Sequence[Line], heading: str = "") -> list[Line]:
         """Among several sources, a "we" or a "this method" says nothing until its source is named."""
-        if not self._is_a_synthesis:
+        if self._outline.lead or self._is_of_one or not all(one.provisional for one in self._outline.chapters):
             return list(lines)
-        credited, before, runs_on = [], None, is_prose(lines)
+        credited, before, runs_on = list[Line](), None, is_prose(lines)
         for line in lines:
             passage = line.evidence[0].passage
             title = with_own_brackets(one_line(passage.document.meta.title, LONGEST_TITLE))
-            is_unclear = ((line.quoted and not runs_on) or _leans(line.text)) and passage.document != before
-            is_named = is_unclear and not line.label and has_title(passage) and title != heading
+            # What follows a title is taken for that source's, until the next title.
+            is_unclear = any(one.label for one in credited) or (line.quoted and not runs_on) or _leans(line.text)
+            is_named = is_unclear and passage.document != before and not line.label
+            is_named = is_named and has_title(passage) and title != heading
             credited.append(replace(line, label=f"{title.rstrip('.?')}:") if is_named else line)
             before = passage.document
         return credited
-
-    def _line(self, text: str, claims: Sequence[Claim]) -> Line:
-        evidence = tuple(dict.fromkeys(span for one in claims for span in supporting(one)))
-        facts = dict.fromkeys(fact for one in claims for fact in facts_of(one, brief=True))
-        return Line(with_own_brackets(text), evidence, note="; ".join(facts))
 
     def _quoted(self, entry: Entry, chapter: Chapter | None = None) -> Line:
         if entry.claim is None:
@@ -116,8 +110,8 @@ class Chapters:
 
     def _in_view(self) -> list[Claim]:
         """The answer sums up the chapters too, where the model has time to read them twice."""
-        claims = [claim for one in self.outline.chapters if one.provisional for claim in one.claims]
-        words = sum(one.words for one in self._known([*self.outline.opening, *claims]))
+        claims = [claim for one in self._outline.chapters if one.provisional for claim in one.claims]
+        words = sum(one.words for one in self._known([*self._outline.opening, *claims]))
         return claims if words <= MOST_IN_VIEW and self._bench.caller.has_time_for(2 * words) else []
 
     def _worded(self, claims: Sequence[Claim], further: Sequence[Claim] = (), *, answers: bool = False) -> list[Line]:
@@ -133,7 +127,9 @@ class Chapters:
             if text and quoted.intersection(grounds):
                 continue
             if text and not self._is_repeated(text):
-                lines.append(self._line(text, [known[one] for one in grounds]))
+                evidence = tuple(dict.fromkeys(span for one in grounds for span in supporting(known[one])))
+                facts = dict.fromkeys(fact for one in grounds for fact in facts_of(known[one], brief=True))
+                lines.append(Line(with_own_brackets(text), evidence, note="; ".join(facts)))
             elif not text:
                 # One that belongs to a later section is quoted there.
                 grounds = [one for one in grounds if one in own and one not in used]
@@ -175,6 +171,6 @@ def _leans(text: str) -> bool:
 
 
 def is_prose(lines: Sequence[Line]) -> bool:
-    """Quotations that are run together, with a sentence of our own or a title among them, are no paragraph."""
+    """Quotations that are run together, with a sentence of our own among them, are no paragraph."""
     cited = [one for one in lines if one.evidence]
-    return 2 * sum(not one.quoted for one in cited) >= len(cited) > 0 and not any(one.label for one in cited[1:])
+    return 2 * sum(not one.quoted for one in cited) >= len(cited) > 0

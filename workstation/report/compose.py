@@ -8,7 +8,6 @@ from workstation.evidence.outcome import Outcome
 from workstation.evidence.provenance import build_graph
 from workstation.report import caveats
 from workstation.report.chapters import Chapters, is_prose
-from workstation.report.drafted import drafted
 from workstation.report.markdown import numbered, references_markdown, section_markdown
 from workstation.report.quoting import Quoter, quotation
 from workstation.report.sections import conflict_sections, findings
@@ -30,9 +29,6 @@ def compose(
 ) -> Generator[Event, None, Run]:
     """`blank` has what was known of the run when it began. `places` is where it looked, if beyond the library."""
     concluded, quoter = agenda.conclusions(bench, state), Quoter(bench.sentence_at)
-    outlined = [(work, one.outline) for work, one in concluded if one and one.outline]
-    writers = {work.id: drafted(bench, work, one) or Chapters(bench, work, one) for work, one in outlined}
-    concluded = [(work, _as_written(one, writers.get(work.id))) for work, one in concluded]
     found, unanswered = [one for _, one in concluded if one], [work for work, one in concluded if not one]
     claims = list(dict.fromkeys(claim for one in found for claim in one.all_claims))
     conflicts = tuple(dict.fromkeys(conflict for one in found for conflict in one.all_conflicts))
@@ -41,6 +37,7 @@ def compose(
     quoted = [evidence.passage for claim in claims for evidence in claim.evidence]
     sides = [one.passage for conflict in conflicts for side in conflict.sides for one in side.evidence]
     answers: list[str] = []
+    writers = {work.id: Chapters(bench, work, one.outline) for work, one in concluded if one and one.outline}
 
     def all_sections() -> Iterator[Section]:
         is_list = state.root.topic.operation == "collect"
@@ -82,12 +79,6 @@ def compose(
         provenance=build_graph(claims, _followed(state), bench.text_of).to_json(),
         closest=closest,
     )
-
-
-def _as_written(found: Outcome | None, writer: Chapters | None) -> Outcome | None:
-    if found is None or writer is None or writer.outline is found.outline:
-        return found
-    return replace(found, claims=writer.outline.claims, outline=writer.outline)
 
 
 def _body(

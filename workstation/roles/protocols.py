@@ -114,14 +114,6 @@ class Draft:
     ids: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Paragraph:
-    """Written sentences that name no sources. The heading may be empty."""
-
-    heading: str
-    sentences: tuple[str, ...]
-
-
 class Planner(Protocol):
     def plan(self, question: Question) -> Step: ...
 
@@ -159,12 +151,6 @@ class Judge(Protocol):
 class Writer(Protocol):
     def write(self, question: str, sentences: Sequence[Sentence], most: int, *, answers: bool = True) -> list[Draft]:
         """An answer, or else a mere summing-up, in the question's language. It has yet to be checked."""
-
-    def compose(self, question: str, sentences: Sequence[Sentence], words: int) -> list[Paragraph]:
-        """A whole report, with the answer first. It has yet to be traced to the sentences, and checked."""
-
-    def can_use(self, question: str, sentence: Sentence) -> bool:
-        """Whether it has a part of the answer. A Writer that cannot tell says that it has."""
 
     def mend(self, draft: Draft, sentence: Sentence) -> str | None:
         """A draft that failed its check, said again from the one sentence that is nearest to it."""

@@ -30,8 +30,6 @@ AN_ITEM = 0.1
 # it loses if it needs its page to be understood.
 ALONE, A_THESIS, BOUND = 0.5, 0.2, 0.3
 KEY_POINTS, A_CHAPTER, MOST_CHAPTERS = 3, 3, 8
-# A report of up to so many words may be drafted in one go, from so many times its length.
-IN_ONE_GO, TO_CHOOSE_FROM = 500, 1.8
 
 
 def on_the_subject(work: Work, ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -59,12 +57,7 @@ def synthesis(bench: Workbench, work: Work, ranked: Sequence[Ranked], words: int
     pool = [replace(one, merit=one.merit + gain) for one, gain in zip(pool, gains, strict=True)]
     points = telling(bench, pool, words, spread=not is_one)
     claims = dict(zip((one.sentence for one in points), claims_of(bench, work.question, points, pool), strict=True))
-    outline = outline_of(bench, work, claims)
-    if is_one or not outline.chapters or words > IN_ONE_GO:
-        return outline
-    sources = {one.sentence.document for one in points}
-    material = telling(bench, [one for one in pool if one.sentence.document in sources], TO_CHOOSE_FROM * words)
-    return replace(outline, material=tuple(one.sentence for one in material))
+    return outline_of(bench, work, claims)
 
 
 def _with_support(bench: Workbench, pool: Sequence[Ranked]) -> list[Ranked]:

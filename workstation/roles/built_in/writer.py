@@ -2,19 +2,13 @@
 
 from collections.abc import Sequence
 
-from workstation.roles.protocols import Draft, Paragraph
+from workstation.roles.protocols import Draft
 from workstation.text.sentences import Sentence
 
 
 class BuiltInWriter:
     def write(self, question: str, sentences: Sequence[Sentence], most: int, *, answers: bool = True) -> list[Draft]:
         return []
-
-    def compose(self, question: str, sentences: Sequence[Sentence], words: int) -> list[Paragraph]:
-        return []
-
-    def can_use(self, question: str, sentence: Sentence) -> bool:
-        return True
 
     def mend(self, draft: Draft, sentence: Sentence) -> str | None:
         return None
