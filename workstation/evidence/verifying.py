@@ -51,9 +51,9 @@ def follows_firmly(text: str, grounds: Sequence[Sentence], scorers: Scorers) -> 
     """Whether the entailment model has no doubt. What it cannot read is left to the Judge."""
     premise = _premise(grounds)
     is_same_language = language_of(text) == language_of(premise)
-    if is_same_language and any(_loses_a_qualifier(text, one.text) for one in grounds):
-        return False
-    if is_same_language and _rests_on_its_surroundings(text, grounds):
+    if is_same_language and (
+        any(_loses_a_qualifier(text, one.text) for one in grounds) or _rests_on_its_surroundings(text, grounds)
+    ):
         return False
     if echoed(text, premise) >= NEARLY_ALL:
         return True

@@ -90,8 +90,8 @@ class Chapters:
             title = with_own_brackets(one_line(passage.document.meta.title, LONGEST_TITLE))
             # What follows a title is taken for that source's, until the next title.
             is_unclear = any(one.label for one in credited) or (line.quoted and not runs_on) or _leans(line.text)
-            is_named = is_unclear and passage.document != before and not line.label
-            is_named = is_named and has_title(passage) and title != heading
+            adds_something = passage.document != before and has_title(passage) and title != heading
+            is_named = is_unclear and adds_something and not line.label
             credited.append(replace(line, label=f"{title.rstrip('.?')}:") if is_named else line)
             before = passage.document
         return credited
