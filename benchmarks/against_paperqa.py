@@ -5,7 +5,8 @@
 
 FOLDER and QUESTIONS are as for against_rag.py. Indexing and loading the models are left out on both sides: PaperQA2
 is handed the library's passages and vectors, and each question's vector. `aquery` is its quickest way to an answer,
-since its agent adds model calls to the same steps. Its answers are paragraphs, so their F1 says little.
+since its agent adds model calls to the same steps. Its answers are paragraphs, so their F1 says little: an answer
+counts as right if the expected words stand anywhere in it. The answers are printed whole, to be read.
 """
 
 import json

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -32,6 +33,7 @@ class Reply:
 class Total:
     seconds: float
     f1: float
+    right: int
 
 
 Contestant = Callable[[str], Reply]
@@ -96,22 +98,35 @@ def researcher(station: Workstation, **options: str) -> Contestant:
     return ask
 
 
+def holds(answer: str | None, expected: Sequence[str]) -> bool:
+    """Whether an expected answer stands anywhere in this one. Unlike F1, it does not mark a paragraph down."""
+
+    def spaced(text: str) -> str:
+        words = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d),(?=\d{3})", "", text.casefold()))
+        return f" {' '.join(words)} "
+
+    return any(spaced(one) in spaced(answer or "") for one in expected)
+
+
 def compete(station: Workstation, contestants: Mapping[str, Contestant], cases: Sequence[Case]) -> dict[str, Total]:
-    """Each line ends with the means so far, so that a run which is cut short still has its result."""
+    """Each question ends with the totals so far, so that a run which is cut short still has its result."""
     turns: dict[str, list[Total]] = {name: [] for name in contestants}
     totals: dict[str, Total] = {}
     for number, case in enumerate(cases, 1):
-        parts = []
+        print(f"{number}/{len(cases)} {case.question}")
         for name, ask in contestants.items():
             station.models.encoders.forget()
             started = time.perf_counter()
             reply = ask(case.question)
-            turn = Total(time.perf_counter() - started, 100 * answer_f1(reply.answer, case.answers))
-            turns[name].append(turn)
-            totals[name] = Total(fmean(one.seconds for one in turns[name]), fmean(one.f1 for one in turns[name]))
-            said = " ".join((reply.answer or "-").split())[:40]
-            parts.append(f"{name} {turn.seconds:.1f} s, F1 {turn.f1:.0f}, {reply.calls} calls, {reply.tokens} tokens")
-            parts[-1] += f", {said!r}"
-        means = "; ".join(f"{name} {total.seconds:.2f} s, F1 {total.f1:.1f}" for name, total in totals.items())
-        print(f"{number}/{len(cases)} {' | '.join(parts)} || means: {means}", flush=True)
+            seconds, right = time.perf_counter() - started, holds(reply.answer, case.answers)
+            own = turns[name]
+            own.append(Total(seconds, 100 * answer_f1(reply.answer, case.answers), right))
+            totals[name] = Total(
+                fmean(one.seconds for one in own), fmean(one.f1 for one in own), sum(one.right for one in own)
+            )
+            said = " ".join((reply.answer or "-").split())
+            verdict = "right" if right else "wrong"
+            print(f"  {name}: {seconds:.1f} s, {reply.calls} calls, {reply.tokens} tokens, {verdict}: {said}")
+        means = (f"{name} {one.seconds:.2f} s, F1 {one.f1:.1f}, {one.right} right" for name, one in totals.items())
+        print(f"  So far: {'; '.join(means)}", flush=True)
     return totals
