@@ -124,11 +124,12 @@ def test_a_missing_encoder_names_setup_and_downloads_nothing(open_models, tmp_pa
 
 
 @pytest.fixture
-def copied(encoders, tmp_path):
-    """A models folder with a copy of the reranker, and the copy's graph."""
-    files = encoders.installed("reranker").files
-    target = tmp_path / "models" / "reranker" / files.path.name
-    shutil.copytree(files.path, target, ignore=shutil.ignore_patterns("source", "float.onnx"))
+def copied(encoders, tmp_path, request):
+    """A models folder with a copy of one encoder, by default the reranker, and the copy's graph."""
+    role = getattr(request, "param", "reranker")
+    files = encoders.installed(role).files
+    target = tmp_path / "models" / role / files.path.name
+    shutil.copytree(files.path, target, ignore=shutil.ignore_patterns("source", "float.onnx", ".*"))
     if "float.onnx" in (manifest := files.read()).sizes:
         del manifest.sizes["float.onnx"]
         type(files)(target).write(manifest)
@@ -156,6 +157,21 @@ def test_the_score_cache_serves_without_the_model_and_holds_no_text(open_models,
     assert b"ferry" not in cache.read_bytes()
     with pytest.raises(ModelMissing):
         second.rerank("ferr", ["y" + FERRY])
+
+
+@pytest.mark.parametrize("copied", ["embedder"], indirect=True)
+def test_the_vectors_of_examples_outlast_the_process_and_damage(open_models, encoders, copied):
+    (folder, graph), texts = copied, [FERRY, BREAD]
+    expected = encoders.embed(texts, query=True)
+    assert np.array_equal(open_models(folder=folder).encoders.embed_examples(texts), expected)
+    [kept] = graph.parent.glob(".examples*")
+    for size in (0, 50, 200):
+        kept.write_bytes(kept.read_bytes()[:size])
+        assert np.array_equal(open_models(folder=folder).encoders.embed_examples(texts), expected)
+    graph.write_bytes(b"?" * graph.stat().st_size)
+    assert np.array_equal(open_models(folder=folder).encoders.embed_examples(texts), expected)
+    with pytest.raises(ModelMissing):
+        open_models(folder=folder).encoders.embed_examples([BREAD, FERRY])
 
 
 def test_another_database_is_not_taken_for_the_score_cache(open_models, tmp_path):

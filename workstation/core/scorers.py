@@ -59,6 +59,9 @@ class Scorers(Protocol):
     def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
         """One unit vector a text."""
 
+    def embed_examples(self, texts: Sequence[str]) -> Vectors:
+        """As queries. They are kept on disk for the next process, so they must never be the user's texts."""
+
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """One logit a text: above 0 is likely relevant, below -8 hardly ever."""
 

@@ -43,6 +43,7 @@ Version = tuple[int, ...]
 class _Edition:
     document: Document
     text: str
+    words: list[str]
     version: Version
     date: str | None
 
@@ -116,7 +117,8 @@ def _edition(document: Document, catalogue: Catalogue) -> _Edition:
     text = catalogue.text(document.id)[:COMPARED]
     fields = " ".join(f"{name} {value}" for name, value in document.meta.fields.items() if _VERSION.match(f"{name} 1"))
     places = (fields, document.meta.title, _OF_ANOTHER.split(text[:HEAD])[0], document.name.replace("_", " "))
-    return _Edition(document, text, next(filter(None, map(version_of, places)), ()), date_of(document))
+    version = next(filter(None, map(version_of, places)), ())
+    return _Edition(document, text, plain_words(text), version, date_of(document))
 
 
 def _follows(new: _Edition, old: _Edition) -> str | None:
@@ -126,7 +128,7 @@ def _follows(new: _Edition, old: _Edition) -> str | None:
         related = shared > 0.1 or _same_parties(new, old)
         later = related and new.version > old.version and not is_before(new.date, old.date)
         return f"version {'.'.join(map(str, new.version))} of the same document" if later else None
-    if plain_words(new.text) == plain_words(old.text) or not _same_parties(new, old):
+    if new.words == old.words or not _same_parties(new, old):
         return None
     if not is_in_force(old.document) and shared >= COPIED_SHARE and not is_before(new.date, old.date):
         return "the final version of this draft"

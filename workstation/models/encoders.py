@@ -6,7 +6,7 @@ import os
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -46,6 +46,11 @@ class Installed:
     manifest: Manifest
     runtime: Runtime
     window: int
+
+    @property
+    def scoring(self) -> str:
+        """All that a result depends on, apart from its input."""
+        return f"{self.manifest.fingerprint} {self.manifest.format} {self.runtime} {self.window}"
 
 
 @dataclass(frozen=True)
@@ -116,6 +121,22 @@ class Encoders:
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         return vectors[: len(texts)]
 
+    def embed_examples(self, texts: Sequence[str]) -> Vectors:
+        import numpy as np
+
+        model = self.installed("embedder")
+        key = cache_key(f"{model.scoring} {self.embedder_id}", texts)
+        path = model.files.path / f".examples-{key.hex()}.npy"
+        with suppress(OSError, ValueError, EOFError):
+            return np.asarray(np.load(path))
+        vectors = self.embed(texts, query=True)
+        partial = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}.npy")
+        # The folder may be read-only.
+        with suppress(OSError):
+            np.save(partial, vectors)
+            partial.replace(path)
+        return vectors
+
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         query = abridged(query)
         return [float(logits[0]) for logits in self._score("reranker", [(query, text) for text in texts], self._run)]
@@ -171,8 +192,7 @@ class Encoders:
 
         if not inputs:
             return []
-        model = self.installed(role)
-        name = f"{role} {model.manifest.fingerprint} {model.manifest.format} {model.runtime} {model.window}"
+        name = f"{role} {self.installed(role).scoring}"
         keys = [cache_key(name, texts) for texts in inputs]
         known = self._cache.get(keys)
         if missing := {key: texts for key, texts in zip(keys, inputs, strict=True) if key not in known}:

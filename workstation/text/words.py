@@ -41,7 +41,10 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     # "™" and a formula's italic letters have no case until they are decomposed.
-    return "".join(char for char in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(char))
+    folded = unicodedata.normalize("NFKD", text).casefold()
+    for accent in filter(unicodedata.combining, set(folded)):
+        folded = folded.replace(accent, "")
+    return folded
 
 
 def plain_words(text: str) -> list[str]:

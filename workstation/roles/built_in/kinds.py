@@ -40,7 +40,7 @@ class Kinds:
         uses = Counter(word for word, _ in openings)
         self.orders = {word: kind for (word, kind), n in openings.items() if n >= AN_ORDER and uses[word] == 1}
         self._features = [self._features_of(text) for text, _ in self.examples]
-        self._vectors = scorers.embed([text for text, _ in self.examples], query=True)
+        self._vectors = scorers.embed_examples([text for text, _ in self.examples])
         likeness = np.array([self._likeness(*one) for one in zip(self._features, self._vectors, strict=True)])
         self.inverse = np.linalg.inv(likeness + RIDGE * np.eye(len(likeness)))
         self.labels = np.array([[kind == name for name in self.names] for _, kind in self.examples], dtype=float)
