@@ -80,10 +80,10 @@ def main() -> None:
             sys.exit("Take score_cache out of config.toml: it would spare the workstation its work.")
         station.add(arguments.folder)
         station.models.encoders.warm()
-        station.search("warm up")
-        if arguments.profile:
-            model, why_none = station.models.language_model()
-            (model or sys.exit(why_none)).warm()
+        model, why_none = station.models.language_model()
+        if arguments.profile and not model:
+            sys.exit(why_none)
+        station.research("Warm up", store=False, depth="quick")
         print(f"| | seconds | {' | '.join(PARTS)} | the rest |")
         for kind, questions in (("look-up", arguments.look_up), ("survey", arguments.survey)):
             ask = partial(station.research, within=arguments.folder, store=False)
