@@ -106,6 +106,20 @@ def test_a_row_is_found_by_what_its_label_means_and_not_by_its_words(ask, tmp_pa
 
 
 @pytest.mark.parametrize(
+    ("measure", "answer"), [("total revenue", "9,650"), ("revenue", "9,650"), ("net sales", "9,400")]
+)
+def test_a_synonym_is_another_measure_where_a_table_has_both(ask, tmp_path, measure, answer):
+    head = "| | 2021 | 2020 |\n|-|-|-|\n| Net sales | 9,400 | 100 |\n"
+    accounts = head.replace("Net sales", "Goods") + "| Membership fees | 250 | 20 |\n| Total revenue | 9,650 | 120 |\n"
+    prose = "".join(f"Depot {n} was repainted in the spring, and its yard was swept each week.\n\n" for n in range(750))
+    notes = "".join(f"## Revenue, note {n}\n\n{head}| Depots | {n} | {n} |\n\n" for n in range(1, 4))
+    (tmp_path / "Brindle 2021.md").write_text(
+        f"# Brindle annual report 2021\n\n{prose}## Accounts\n\n{accounts}\n{notes}"
+    )
+    assert ask(f"What was Brindle's {measure} in 2021?", within=tmp_path)[0].answer == answer
+
+
+@pytest.mark.parametrize(
     "question", ["What was the mileage rate in May 2023?", "I drove to a client in May 2023. What did I get per mile?"]
 )
 def test_a_rule_is_read_in_the_version_that_held_at_the_time(ask, tmp_path, question):

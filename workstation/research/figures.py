@@ -70,7 +70,7 @@ def find_figure(bench: Workbench, state: State, work: Work) -> tuple[Finding, ..
         return ()
     cells = [cell for document in work.scope.documents for cell in _cells(bench, document, max(work.question.years))]
     alike = _same_as(bench, measure, list(dict.fromkeys(cell.words for cell in cells))) if cells else {}
-    if not (near := [cell for cell in cells if cell.words in alike]):
+    if not (near := _without_look_alikes([cell for cell in cells if cell.words in alike], cells, measure)):
         return ()
     repeats, sizes = Counter(cell.digits for cell in cells), Counter(cell.table for cell in cells)
     asked, embed = state.root.question.whole, bench.scorers.embed
@@ -95,6 +95,14 @@ def measure_of(bench: Workbench, work: Work) -> str:
     text = _NO_MEASURE.sub(" ", work.step.label.split(" (")[0] or YEAR.sub("", wording(bench, work)))
     spans = [(start, end) for word, start, end in word_spans(text) if word not in STOP_WORDS]
     return " ".join(_PREDICATE.sub("", text[spans[0][0] : spans[-1][1]]).split()) if spans else ""
+
+
+def _without_look_alikes(near: Sequence[_Cell], cells: Sequence[_Cell], measure: str) -> list[_Cell]:
+    """Where a table has a row in the measure's own words, its other rows' figures are of something else."""
+    named = [cell for cell in near if _bag(measure) <= _bag(cell.words)]
+    tables = {cell.table for cell in named}
+    others = {cell.digits for cell in cells if cell.table in tables} - {cell.digits for cell in named}
+    return [cell for cell in near if cell.digits not in others]
 
 
 def _heading(table: Passage) -> str:
