@@ -206,6 +206,14 @@ def test_of_a_shared_prefix_only_ollama_is_packed(tmp_path):
     assert sorted(packed) == ["ollama/bin/ollama", "ollama/lib/ollama/cpu.so"]
 
 
+def test_a_python_that_cannot_unpack_safely_asks_for_the_folder(tmp_path, monkeypatch):
+    monkeypatch.delattr(tarfile, "data_filter", raising=False)
+    (tmp_path / "o.tgz").touch()
+    with pytest.raises(UsageError, match=r"Before 3\.11\.4.*the folder"):
+        contents.ollama_files(tmp_path / "o.tgz", make_target("linux-x86_64"), tmp_path / "scratch")
+
+
+@pytest.mark.skipif(not hasattr(tarfile, "data_filter"), reason="needs Python 3.11.4")
 def test_a_zstd_release_is_unpacked_and_the_program_alone_is_refused(tmp_path):
     for name in ("bin/ollama", "lib/ollama/cpu.so"):
         (tmp_path / "release" / name).parent.mkdir(parents=True)

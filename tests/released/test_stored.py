@@ -26,7 +26,8 @@ KEYS = (
 @pytest.fixture
 def station(home, encoders):
     with tarfile.open(Path(__file__).with_name("home-54bbd22.tar.gz")) as archive:
-        archive.extractall(home, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(home)
     with Workstation(llm=False) as opened:
         opened.models.encoders = encoders
         yield opened

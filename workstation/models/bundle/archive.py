@@ -18,7 +18,8 @@ from workstation.core.progress import OnProgress, Progress
 from workstation.models.bundle import install
 
 # Python takes a bundle that has lost its end for source code, and quotes the start of it: the first file's name.
-README = "If Python quotes this line the bundle is cut short - copy it again.txt"
+# The stray bracket stops it there. Before 3.11.4 it would read on, and quote some other line.
+README = "1) If Python quotes this line the bundle is cut short - copy it again.txt"
 _README_TEXT = b"""To install, with no network:  python3 THIS-BUNDLE.tar [--to FOLDER]
 To check it and change nothing: python3 THIS-BUNDLE.tar --check
 There is no need to unpack it. install.py is a copy of what runs, SHA256SUMS lists every file, and LICENCES.txt

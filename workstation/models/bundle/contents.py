@@ -72,6 +72,8 @@ def ollama_files(given: Path, target: Target, scratch: Path) -> Contents:
     if not given.exists():
         raise UsageError(f"There is no {given}.", fix)
     if given.name.endswith((".zip", ".tgz", ".tar.gz", ".tar", ".tar.zst")):
+        if given.suffix != ".zip" and not hasattr(tarfile, "data_filter"):
+            raise UsageError(f"Before 3.11.4, Python cannot unpack {given} safely.", fix)
         try:
             _unpack(given, scratch)
         except (shutil.ReadError, EOFError, tarfile.TarError, zstandard.ZstdError) as error:
