@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,6 +19,7 @@ from workstation.library.library import Library, read_state
 from workstation.library.nearest import to_matrix
 from workstation.library.records import PASSAGE_COLUMNS, load_documents, to_passage
 from workstation.models.language_model import OllamaModel
+from workstation.text.words import plain_words
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,7 @@ def holds(answer: str | None, expected: Sequence[str]) -> bool:
     """Whether an expected answer stands anywhere in this one. Unlike F1, it does not mark a paragraph down."""
 
     def spaced(text: str) -> str:
-        words = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d),(?=\d{3})", "", text.casefold()))
-        return f" {' '.join(words)} "
+        return f" {' '.join(plain_words(text))} "
 
     return any(spaced(one) in spaced(answer or "") for one in expected)
 
